@@ -1,0 +1,60 @@
+# Settings for cltx's own examples, benchmarks and tests. None reaches a consumer.
+
+if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+
+# Warn about cltx's headers too, which an imported target would pass as system headers.
+include_directories("${PROJECT_SOURCE_DIR}/include")
+set(CMAKE_NO_SYSTEM_FROM_IMPORTED ON)
+add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow)
+add_compile_definitions(CL_TARGET_OPENCL_VERSION=300 CL_USE_DEPRECATED_OPENCL_1_0_APIS
+                        CL_USE_DEPRECATED_OPENCL_1_1_APIS CL_USE_DEPRECATED_OPENCL_1_2_APIS)
+
+set(CLTX_SANITIZE "" CACHE STRING "The value of -fsanitize=, such as address,undefined or thread")
+if(CLTX_SANITIZE)
+  add_compile_options(-fsanitize=${CLTX_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${CLTX_SANITIZE})
+endif()
+
+find_package(OpenCL REQUIRED)
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(TBB QUIET)
+
+if(TBB_FOUND)
+  set(CLTX_EXECUTOR tbb CACHE STRING "The threads of the examples: tbb, openmp or serial")
+else()
+  set(CLTX_EXECUTOR openmp CACHE STRING "The threads of the examples: tbb, openmp or serial")
+endif()
+string(TOLOWER "${CLTX_EXECUTOR}" executor)
+string(TOUPPER "${CLTX_EXECUTOR}" executor_macro)
+if(NOT executor MATCHES "^(tbb|openmp|serial)$")
+  message(FATAL_ERROR "CLTX_EXECUTOR is '${CLTX_EXECUTOR}'; use tbb, openmp or serial")
+endif()
+message(STATUS "cltx: the examples use the ${executor} executor")
+
+add_library(cltx_example_support INTERFACE)
+target_include_directories(cltx_example_support INTERFACE "${PROJECT_SOURCE_DIR}/examples")
+target_compile_definitions(cltx_example_support INTERFACE CLTX_EXECUTOR_${executor_macro})
+target_link_libraries(cltx_example_support INTERFACE cltx::cltx Threads::Threads)
+if(NOT executor STREQUAL serial)
+  target_link_libraries(cltx_example_support INTERFACE cltx::${executor})
+endif()
+
+# A library that the ICD loader opens. It is never unloaded, since its threads may outlive the last call.
+function(cltx_add_plugin name)
+  add_library(${name} MODULE ${ARGN})
+  target_link_libraries(${name} PRIVATE cltx_example_support)
+  target_link_options(${name} PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic)
+  if(CLTX_INSTALL)
+    install(TARGETS ${name} LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}" COMPONENT plugins)
+  endif()
+endfunction()

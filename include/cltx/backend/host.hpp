@@ -1,0 +1,67 @@
+// The backend for memory that the CPU can address. Synchronous, re-entrant, and free of heap use.
+#pragma once
+
+#include <cltx/backend/backend.hpp>
+#include <cltx/backend/host/executor.hpp>
+#include <cltx/backend/host/kernels.hpp>
+#include <cltx/backend/host/machine.hpp>
+
+#include <cstddef>
+
+namespace cltx::inline v1 {
+
+template <host::executor Executor = host::serial_executor>
+class host_backend {
+ public:
+  static constexpr const char* name = "host";
+
+  explicit host_backend(host::machine machine = host::machine::detect(), Executor executor = {})
+      : machine_{machine}, executor_{executor} {}
+
+  // The pointers are what the plan's offsets count from. Null means that the CPU cannot reach the operand.
+  outcome copy(const copy_plan& plan, const void* source, void* destination) const {
+    if (source == nullptr || destination == nullptr) return unreachable;
+    const auto* const from = static_cast<const std::byte*>(source);
+    auto* const to = static_cast<std::byte*>(destination);
+    // With CL_MEM_USE_HOST_PTR a program may read an object into its own storage.
+    if (from + plan.source.offset == to + plan.destination.offset &&
+        plan.source.pitch == plan.destination.pitch)
+      return outcome::accept("source and destination are the same bytes");
+    return run(plan, from, to);
+  }
+
+  outcome fill(const fill_plan& plan, void* destination) const {
+    if (destination == nullptr) return unreachable;
+    return run(plan, static_cast<std::byte*>(destination));
+  }
+
+ private:
+  static constexpr outcome unreachable = outcome::decline("the CPU cannot address an operand");
+
+  outcome run(const auto& plan, auto*... operands) const {
+    const std::size_t touched = touched_bytes(plan);
+    const bool stream = touched > machine_.shared_cache / 4 * 3;
+    if (const std::size_t parts = count_parts(touched); parts == 1) {
+      host::detail::run(machine_.vectors, plan, operands..., stream);
+    } else {
+      executor_.for_each(parts, [&](std::size_t index) {
+        host::detail::run(machine_.vectors, part(plan, index, parts), operands..., stream);
+      });
+    }
+    return outcome::accept("the CPU addresses every operand");
+  }
+
+  // A part must outlast the hand-off to another thread. Several parts a thread let the others make up for one
+  // that starts late.
+  [[nodiscard]] std::size_t count_parts(std::size_t touched) const {
+    if (touched < machine_.core_cache) return 1;
+    const std::size_t threads = executor_.concurrency(), worthwhile = touched / (machine_.core_cache / 4 + 1);
+    if (threads <= 1 || worthwhile <= 1) return 1;
+    return worthwhile < 8 * threads ? worthwhile : 8 * threads;
+  }
+
+  host::machine machine_;
+  [[no_unique_address]] Executor executor_;
+};
+
+}  // namespace cltx::inline v1

@@ -1,0 +1,82 @@
+// Rows so close together that one vector holds several: a byte shuffle moves them all at once.
+// Each function does as many of every slice's first rows as it can, and returns that number.
+#pragma once
+
+#include <cltx/backend/host/rows.hpp>
+
+#include <cstddef>
+#include <cstdint>
+
+namespace cltx::inline v1::host::detail {
+
+#if CLTX_X86_VECTORS
+
+// Which source byte each byte of a destination vector takes, and which bytes of either belong to rows.
+template <std::size_t Size>
+struct shuffle {
+  alignas(Size) std::uint8_t index[Size] = {};
+  std::uint64_t from_mask = 0, to_mask = 0;
+
+  shuffle(const rows& job, std::size_t rows_per_vector) {
+    const std::uint64_t row_mask = (std::uint64_t{1} << job.region.width) - 1;
+    for (std::size_t y = 0; y < rows_per_vector; ++y) {
+      const std::size_t from = y * job.from_pitch.row, to = y * job.to_pitch.row;
+      from_mask |= row_mask << from;
+      to_mask |= row_mask << to;
+      for (std::size_t x = 0; x < job.region.width; ++x) index[to + x] = static_cast<std::uint8_t>(from + x);
+    }
+  }
+};
+
+// Zero unless a vector holds at least two rows, and there are enough of them to pay for the table.
+inline std::size_t rows_per_vector(const rows& job, std::size_t size) {
+  const std::size_t pitch = job.from_pitch.row > job.to_pitch.row ? job.from_pitch.row : job.to_pitch.row;
+  if (pitch >= size || pitch + job.region.width > size || job.region.height < 8 ||
+      job.region.height * job.region.depth < 4 * size)
+    return 0;
+  return (size - job.region.width) / pitch + 1;
+}
+
+// The job whose rows are groups of `per_vector` rows.
+inline rows grouped(rows job, std::size_t groups, std::size_t per_vector) {
+  job.region.height = groups;
+  job.from_pitch.row *= per_vector;
+  job.to_pitch.row *= per_vector;
+  return job;
+}
+
+// Without byte masks a store is a whole vector, so the destination must be packed: the bytes written too many
+// belong to later rows, which overwrite them. For the same reason the last rows of a slice are left over.
+CLTX_AVX2 CLTX_FLATTEN inline std::size_t gather_rows(const rows& job) {
+  constexpr std::size_t size = 16;
+  const std::size_t width = job.region.width, per_vector = rows_per_vector(job, size);
+  if (per_vector == 0 || job.to_pitch.row != width || job.region.height * width < size) return 0;
+  const std::size_t groups = (job.region.height * width - size) / (per_vector * width) + 1;
+  const shuffle<size> table{job, per_vector};
+  const __m128i index = _mm_load_si128(reinterpret_cast<const __m128i*>(table.index));
+  for_each_row<4>(grouped(job, groups, per_vector), [&](std::byte* to, const std::byte* from) CLTX_AVX2 {
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(to),
+                     _mm_shuffle_epi8(_mm_loadu_si128(reinterpret_cast<const __m128i*>(from)), index));
+  });
+  return groups * per_vector;
+}
+
+// Masks leave the gaps on both sides alone, so any pitches will do.
+CLTX_AVX512 CLTX_FLATTEN inline std::size_t permute_rows(const rows& job) {
+  constexpr std::size_t size = 64;
+  const std::size_t per_vector = rows_per_vector(job, size);
+  if (per_vector == 0) return 0;
+  const std::size_t groups = job.region.height / per_vector;
+  const shuffle<size> table{job, per_vector};
+  const __m512i index = _mm512_load_si512(table.index);
+  const __mmask64 from_mask = table.from_mask, to_mask = table.to_mask;
+  for_each_row<4>(grouped(job, groups, per_vector), [&](std::byte* to, const std::byte* from) CLTX_AVX512 {
+    _mm512_mask_storeu_epi8(
+        to, to_mask, _mm512_maskz_permutexvar_epi8(to_mask, index, _mm512_maskz_loadu_epi8(from_mask, from)));
+  });
+  return groups * per_vector;
+}
+
+#endif
+
+}  // namespace cltx::inline v1::host::detail

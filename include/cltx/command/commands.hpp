@@ -1,0 +1,83 @@
+// One value type for each kind of command. `type` is what CL_EVENT_COMMAND_TYPE must report.
+// Copies and fills own all their data, so they can be stored and replayed.
+#pragma once
+
+#include <cltx/access.hpp>
+#include <cltx/color.hpp>
+#include <cltx/command/sides.hpp>
+#include <cltx/storage.hpp>
+
+#include <cstddef>
+#include <span>
+
+namespace cltx::inline v1 {
+
+// Every read, write and copy. The region's axes are in the API's order.
+template <class Source, class Destination>
+struct copy_command {
+  cl_command_type type;
+  Source source;
+  Destination destination;
+  byte_region region;
+};
+
+template <class Source, class Destination>
+copy_command(cl_command_type, Source, Destination, byte_region) -> copy_command<Source, Destination>;
+
+template <class Destination>
+struct fill_command {
+  cl_command_type type;
+  Destination destination;
+  byte_region region;
+  fill_pattern pattern;   // for an image, the packed pixel
+  fill_color color = {};  // for an image, the colour as given
+};
+
+template <class Side>
+struct map_command {
+  cl_command_type type;
+  Side side;
+  byte_region region;
+  cl_map_flags flags;        // never 0
+  storage_range range = {};  // for the map table; unused by SVM
+};
+
+template <class Memory = cl_mem>
+struct unmap_command {
+  static constexpr cl_command_type type = CL_COMMAND_UNMAP_MEM_OBJECT;
+  Memory memory;
+  void* pointer;
+};
+
+struct svm_unmap_command {
+  static constexpr cl_command_type type = CLTX_COMMAND_SVM_UNMAP;
+  host_side side;
+};
+
+// The spans of the last three are the application's arrays: copy what must outlive submit.
+
+template <class Memory = cl_mem>
+struct migrate_command {
+  static constexpr cl_command_type type = CL_COMMAND_MIGRATE_MEM_OBJECTS;
+  std::span<const Memory> objects;
+  cl_mem_migration_flags flags;
+};
+
+struct svm_migrate_command {
+  static constexpr cl_command_type type = CLTX_COMMAND_SVM_MIGRATE_MEM;
+  std::span<const void* const> pointers;
+  std::span<const std::size_t> sizes;  // empty, or 0, for whole allocations
+  cl_mem_migration_flags flags;
+};
+
+template <class Queue = cl_command_queue>
+struct svm_free_command {
+  using callback_type = void(CL_CALLBACK*)(Queue, cl_uint, void**, void*);
+
+  static constexpr cl_command_type type = CLTX_COMMAND_SVM_FREE;
+  std::span<void* const> pointers;
+  callback_type callback;  // replaces the free if it is not null
+  void* user_data;
+};
+
+}  // namespace cltx::inline v1

@@ -1,0 +1,33 @@
+// From a command to a plan. Offsets count from each side's own start: the pointer, the buffer or sub-buffer,
+// or the image's mip level.
+#pragma once
+
+#include <cltx/command/commands.hpp>
+#include <cltx/plan.hpp>
+
+namespace cltx::inline v1 {
+
+// What lowering takes when no side is an image.
+struct no_images {};
+
+// `pitches(image_side)` returns the row and slice pitch of that image's level.
+template <class Side, class Pitches = no_images>
+constexpr layout layout_of_side(const Side& side, Pitches pitches = {}) {
+  if constexpr (requires { side.level; })
+    return side.at(pitches(side));
+  else
+    return side.at;
+}
+
+template <class Source, class Destination, class Pitches = no_images>
+constexpr copy_plan lower(const copy_command<Source, Destination>& command, Pitches pitches = {}) {
+  return plan_copy(command.region, layout_of_side(command.source, pitches),
+                   layout_of_side(command.destination, pitches));
+}
+
+template <class Destination, class Pitches = no_images>
+constexpr fill_plan lower(const fill_command<Destination>& command, Pitches pitches = {}) {
+  return plan_fill(command.region, layout_of_side(command.destination, pitches), command.pattern);
+}
+
+}  // namespace cltx::inline v1

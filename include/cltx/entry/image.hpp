@@ -1,0 +1,160 @@
+// The shims of the image commands.
+#pragma once
+
+#include <cltx/entry/kinds.hpp>
+#include <cltx/validate/image.hpp>
+
+#include <cstddef>
+
+namespace cltx::inline v1 {
+
+namespace detail {
+
+constexpr byte_region bytes_of(const image_facts& image, const std::size_t* region) {
+  return in_bytes(pixel_region::from(region), image.pixel_size);
+}
+
+template <class Memory, direction Way>
+struct read_write_image {
+  template <class Call>
+  static violation run(Call& call, Memory image, cl_bool blocking, const std::size_t* origin,
+                       const std::size_t* region, std::size_t row_pitch, std::size_t slice_pitch,
+                       host_pointer<Way> ptr) {
+    const image_facts facts = call.image(image);
+    const byte_pitch given{row_pitch, slice_pitch};
+    if (auto found = validate_read_write_image(call.queue, Way, facts, origin, region, given, ptr))
+      return found;
+    const byte_region extent = bytes_of(facts, region);
+    return call.submit(
+        directed_copy<Way>(CL_COMMAND_READ_IMAGE, CL_COMMAND_WRITE_IMAGE,
+                           make_image_side(image, facts, origin, region),
+                           make_host_side(ptr, {0, axis_steps(facts.memory.type, given, extent)}), extent),
+        blocking);
+  }
+};
+
+template <class Memory>
+struct copy_image {
+  template <class Call>
+  static violation run(Call& call, Memory src_image, Memory dst_image, const std::size_t* src_origin,
+                       const std::size_t* dst_origin, const std::size_t* region) {
+    const image_facts source = call.image(src_image), destination = call.image(dst_image);
+    if (auto found = validate_copy_image(call.queue, source, destination, src_origin, dst_origin, region))
+      return found;
+    return call.submit(
+        copy_command{CL_COMMAND_COPY_IMAGE, make_image_side(src_image, source, src_origin, region),
+                     make_image_side(dst_image, destination, dst_origin, region), bytes_of(source, region)});
+  }
+};
+
+template <direction Way, class Call, class Memory>
+violation copy_image_buffer(Call& call, Memory image, Memory buffer, const std::size_t* origin,
+                            const std::size_t* region, std::size_t offset) {
+  const image_facts pixels = call.image(image);
+  const memory_facts bytes = call.memory(buffer);
+  if (auto found = validate_copy_image_buffer(call.queue, Way, pixels, bytes, origin, region, offset))
+    return found;
+  const byte_region extent = bytes_of(pixels, region);
+  const layout packed{offset, byte_pitch{}.resolved(extent)};
+  return call.submit(directed_copy<Way>(CL_COMMAND_COPY_IMAGE_TO_BUFFER, CL_COMMAND_COPY_BUFFER_TO_IMAGE,
+                                        make_image_side(image, pixels, origin, region),
+                                        make_buffer_side(buffer, bytes, packed, extent), extent));
+}
+
+template <class Memory>
+struct copy_image_to_buffer {
+  template <class Call>
+  static violation run(Call& call, Memory src_image, Memory dst_buffer, const std::size_t* src_origin,
+                       const std::size_t* region, std::size_t dst_offset) {
+    return copy_image_buffer<direction::read>(call, src_image, dst_buffer, src_origin, region, dst_offset);
+  }
+};
+
+template <class Memory>
+struct copy_buffer_to_image {
+  template <class Call>
+  static violation run(Call& call, Memory src_buffer, Memory dst_image, std::size_t src_offset,
+                       const std::size_t* dst_origin, const std::size_t* region) {
+    return copy_image_buffer<direction::write>(call, dst_image, src_buffer, dst_origin, region, src_offset);
+  }
+};
+
+template <class Memory>
+struct fill_image {
+  template <class Call>
+  static violation run(Call& call, Memory image, const void* color, const std::size_t* origin,
+                       const std::size_t* region) {
+    const image_facts facts = call.image(image);
+    if (auto found = validate_fill_image(call.queue, facts, color, origin, region)) return found;
+    const auto copy = fill_color::from(facts.format, color);
+    // A runtime that waives fill.unknown_format packs such a colour itself.
+    const bool known = pixel_size(facts.format) == facts.pixel_size;
+    return call.submit(fill_command<image_side<Memory>>{
+        CL_COMMAND_FILL_IMAGE, make_image_side(image, facts, origin, region), bytes_of(facts, region),
+        known ? pack_color(facts.format, copy) : fill_pattern{}, copy});
+  }
+};
+
+template <class Memory>
+struct map_image {
+  template <class Call>
+  static violation run(Call& call, Memory image, cl_bool blocking, cl_map_flags flags,
+                       const std::size_t* origin, const std::size_t* region, std::size_t* row_pitch,
+                       std::size_t* slice_pitch) {
+    const image_facts facts = call.image(image);
+    if (auto found = validate_map_image(call.queue, facts, flags, origin, region, row_pitch, slice_pitch))
+      return found;
+    const map_command<image_side<Memory>> command{
+        CL_COMMAND_MAP_IMAGE, make_image_side(image, facts, origin, region), bytes_of(facts, region),
+        effective_map_flags(flags), image_range(facts, origin, pixel_region::from(region))};
+    if (auto found = call.map(command, blocking)) return found;
+    *row_pitch = call.mapped.pitch.row;
+    if (slice_pitch != nullptr) *slice_pitch = has_slices(facts.memory.type) ? call.mapped.pitch.slice : 0;
+    return {};
+  }
+};
+
+}  // namespace detail
+
+template <class A>
+inline constexpr detail::enqueue_shim<A, "clEnqueueReadImage",
+                                      detail::read_write_image<memory_handle<A>, direction::read>>
+    enqueue_read_image{};
+template <class A>
+inline constexpr detail::enqueue_shim<A, "clEnqueueWriteImage",
+                                      detail::read_write_image<memory_handle<A>, direction::write>>
+    enqueue_write_image{};
+template <class A>
+inline constexpr detail::enqueue_shim<A, "clEnqueueCopyImage", detail::copy_image<memory_handle<A>>>
+    enqueue_copy_image{};
+template <class A>
+inline constexpr detail::enqueue_shim<A, "clEnqueueCopyImageToBuffer",
+                                      detail::copy_image_to_buffer<memory_handle<A>>>
+    enqueue_copy_image_to_buffer{};
+template <class A>
+inline constexpr detail::enqueue_shim<A, "clEnqueueCopyBufferToImage",
+                                      detail::copy_buffer_to_image<memory_handle<A>>>
+    enqueue_copy_buffer_to_image{};
+template <class A>
+inline constexpr detail::enqueue_shim<A, "clEnqueueFillImage", detail::fill_image<memory_handle<A>>>
+    enqueue_fill_image{};
+template <class A>
+inline constexpr detail::map_shim<A, "clEnqueueMapImage", detail::map_image<memory_handle<A>>>
+    enqueue_map_image{};
+
+template <class A>
+inline constexpr detail::record_shim<A, "clCommandCopyImageKHR", detail::copy_image<memory_handle<A>>>
+    command_copy_image{};
+template <class A>
+inline constexpr detail::record_shim<A, "clCommandCopyImageToBufferKHR",
+                                     detail::copy_image_to_buffer<memory_handle<A>>>
+    command_copy_image_to_buffer{};
+template <class A>
+inline constexpr detail::record_shim<A, "clCommandCopyBufferToImageKHR",
+                                     detail::copy_buffer_to_image<memory_handle<A>>>
+    command_copy_buffer_to_image{};
+template <class A>
+inline constexpr detail::record_shim<A, "clCommandFillImageKHR", detail::fill_image<memory_handle<A>>>
+    command_fill_image{};
+
+}  // namespace cltx::inline v1

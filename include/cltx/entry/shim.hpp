@@ -1,0 +1,131 @@
+// Makes a function with the exact OpenCL signature from a command kind: a struct whose `run` takes the call
+// in progress and then the command's own arguments. The envelope's arguments are added around those.
+#pragma once
+
+#include <cltx/entry/call.hpp>
+
+#include <boost/mp11/list.hpp>
+
+#include <cstddef>
+
+namespace cltx::inline v1::detail {
+
+template <std::size_t Size>
+struct function_name {
+  char text[Size] = {};
+
+  constexpr function_name(const char (&name)[Size]) {
+    for (std::size_t i = 0; i < Size; ++i) text[i] = name[i];
+  }
+};
+
+template <class Call, class... Arguments>
+boost::mp11::mp_list<Arguments...> arguments_of(violation (*)(Call&, Arguments...));
+
+template <class Kind, class Call>
+using own_arguments = decltype(arguments_of(&Kind::template run<Call>));
+
+// A shim converts to its function pointer, and so can also be called. That function default-constructs the
+// adapter; `with` takes one that has state.
+
+template <class Adapter, function_name Name, class Kind, class = own_arguments<Kind, enqueue_call<Adapter>>>
+struct enqueue_shim;
+
+template <class Adapter, function_name Name, class Kind, class... Own>
+struct enqueue_shim<Adapter, Name, Kind, boost::mp11::mp_list<Own...>> {
+  static constexpr const char* name = Name.text;
+  using queue = queue_handle<Adapter>;
+  using event = event_handle<Adapter>;
+
+  static cl_int with(Adapter& adapter, queue command_queue, Own... own, cl_uint count, const event* wait_list,
+                     event* out) {
+    enqueue_call<Adapter> call{
+        {adapter, {.function = name, .queue = command_queue, .event = out}}, count, wait_list};
+    if (const violation found = call.open()) return call.conclude(found);
+    return call.conclude(Kind::run(call, own...));
+  }
+
+  static cl_int CL_API_CALL function(queue command_queue, Own... own, cl_uint count, const event* wait_list,
+                                     event* out) {
+    Adapter adapter{};
+    return with(adapter, command_queue, own..., count, wait_list, out);
+  }
+
+  using pointer = decltype(&function);
+  constexpr operator pointer() const { return function; }
+};
+
+template <class Adapter, function_name Name, class Kind, class = own_arguments<Kind, enqueue_call<Adapter>>>
+struct map_shim;
+
+template <class Adapter, function_name Name, class Kind, class... Own>
+struct map_shim<Adapter, Name, Kind, boost::mp11::mp_list<Own...>> {
+  static constexpr const char* name = Name.text;
+  using queue = queue_handle<Adapter>;
+  using event = event_handle<Adapter>;
+
+  static void* with(Adapter& adapter, queue command_queue, Own... own, cl_uint count, const event* wait_list,
+                    event* out, cl_int* errcode_ret) {
+    enqueue_call<Adapter> call{
+        {adapter, {.function = name, .queue = command_queue, .event = out}}, count, wait_list};
+    const violation found = call.open();
+    const cl_int code = call.conclude(found ? found : Kind::run(call, own...));
+    if (errcode_ret != nullptr) *errcode_ret = code;
+    return code == CL_SUCCESS ? call.mapped.pointer : nullptr;
+  }
+
+  static void* CL_API_CALL function(queue command_queue, Own... own, cl_uint count, const event* wait_list,
+                                    event* out, cl_int* errcode_ret) {
+    Adapter adapter{};
+    return with(adapter, command_queue, own..., count, wait_list, out, errcode_ret);
+  }
+
+  using pointer = decltype(&function);
+  constexpr operator pointer() const { return function; }
+};
+
+// cl_khr_command_buffer gained a `properties` argument in 0.9.5. The shim converts to either signature, so
+// the same line compiles against old and current headers.
+template <class Adapter, function_name Name, class Kind, class = own_arguments<Kind, record_call<Adapter>>>
+struct record_shim;
+
+template <class Adapter, function_name Name, class Kind, class... Own>
+struct record_shim<Adapter, Name, Kind, boost::mp11::mp_list<Own...>> {
+  static constexpr const char* name = Name.text;
+  using target = command_buffer_handle<Adapter>;
+  using queue = queue_handle<Adapter>;
+
+  static cl_int with(Adapter& adapter, target command_buffer, queue command_queue, const cl_ulong* properties,
+                     Own... own, cl_uint count, const cl_uint* wait_list, cl_uint* out,
+                     _cl_mutable_command_khr** mutable_handle) {
+    record_call<Adapter> call{
+        {adapter,
+         {.function = name, .command_buffer = command_buffer, .queue = command_queue, .sync_point = out}},
+        count,
+        wait_list};
+    const violation found = call.open(properties, static_cast<const void*>(mutable_handle));
+    return call.conclude(found ? found : Kind::run(call, own...));
+  }
+
+  static cl_int CL_API_CALL function(target command_buffer, queue command_queue, const cl_ulong* properties,
+                                     Own... own, cl_uint count, const cl_uint* wait_list, cl_uint* out,
+                                     _cl_mutable_command_khr** mutable_handle) {
+    Adapter adapter{};
+    return with(adapter, command_buffer, command_queue, properties, own..., count, wait_list, out,
+                mutable_handle);
+  }
+
+  static cl_int CL_API_CALL function_without_properties(target command_buffer, queue command_queue,
+                                                        Own... own, cl_uint count, const cl_uint* wait_list,
+                                                        cl_uint* out,
+                                                        _cl_mutable_command_khr** mutable_handle) {
+    return function(command_buffer, command_queue, nullptr, own..., count, wait_list, out, mutable_handle);
+  }
+
+  using pointer = decltype(&function);
+  using pointer_without_properties = decltype(&function_without_properties);
+  constexpr operator pointer() const { return function; }
+  constexpr operator pointer_without_properties() const { return function_without_properties; }
+};
+
+}  // namespace cltx::inline v1::detail

@@ -1,0 +1,124 @@
+// How an image format lays out one pixel.
+#pragma once
+
+#include <cltx/opencl.h>
+
+#include <cstddef>
+#include <cstdint>
+
+namespace cltx::inline v1 {
+
+enum class channel_encoding : std::uint8_t { unorm, snorm, srgb, unsigned_int, signed_int, half, single };
+
+struct pixel_layout {
+  struct channel {
+    std::uint8_t component;  // of an RGBA colour
+    channel_encoding encoding;
+    std::uint8_t word;   // which of the pixel's words holds it
+    std::uint8_t shift;  // within that word
+    std::uint8_t bits;
+  };
+
+  channel channels[4] = {};
+  std::size_t channel_count = 0;  // padding is not listed
+  std::size_t word_size = 0, word_count = 0;
+
+  // 0 for a format that cltx does not know.
+  [[nodiscard]] constexpr std::size_t size() const { return word_size * word_count; }
+};
+
+namespace detail {
+
+// In memory order: '0' to '3' index an RGBA colour, and 'x' is padding.
+constexpr const char* components_of(cl_channel_order order) {
+  switch (order) {
+    case CL_R:
+    case CL_LUMINANCE:
+    case CL_INTENSITY:
+    case CLTX_ORDER_DEPTH: return "0";
+    case CL_A: return "3";
+    case CL_Rx: return "0x";
+    case CL_RG: return "01";
+    case CL_RA: return "03";
+    case CL_RGx: return "01x";
+    case CL_RGB:
+    case CLTX_ORDER_SRGB: return "012";
+    case CL_RGBx:
+    case CLTX_ORDER_SRGBX: return "012x";
+    case CL_RGBA:
+    case CLTX_ORDER_SRGBA: return "0123";
+    case CL_BGRA:
+    case CLTX_ORDER_SBGRA: return "2103";
+    case CL_ARGB: return "3012";
+    case CLTX_ORDER_ABGR: return "3210";
+    default: return "";
+  }
+}
+
+// One word for each channel, with the value in its top `bits`.
+constexpr pixel_layout word_per_channel(cl_channel_order order, channel_encoding encoding,
+                                        std::uint8_t word_size, std::uint8_t bits) {
+  const bool srgb = order >= CLTX_ORDER_SRGB && order <= CLTX_ORDER_SBGRA;
+  if (srgb && (encoding != channel_encoding::unorm || bits != 8)) return {};
+  pixel_layout pixel{.word_size = word_size};
+  for (const char* next = components_of(order); *next != '\0'; ++next, ++pixel.word_count) {
+    if (*next == 'x') continue;
+    pixel.channels[pixel.channel_count++] = {
+        static_cast<std::uint8_t>(*next - '0'), srgb && *next != '3' ? channel_encoding::srgb : encoding,
+        static_cast<std::uint8_t>(pixel.word_count), static_cast<std::uint8_t>(8 * word_size - bits), bits};
+  }
+  return pixel;
+}
+
+struct bit_field {
+  std::uint8_t shift = 0, bits = 0;
+};
+
+// All channels in one word; `fields` is in RGBA order.
+constexpr pixel_layout one_word(cl_channel_order order, std::size_t word_size, const bit_field (&fields)[4]) {
+  const bool has_alpha = fields[3].bits != 0;
+  if (has_alpha ? order != CL_RGBA : order != CL_RGB && order != CL_RGBx) return {};
+  pixel_layout pixel{.channel_count = has_alpha ? 4U : 3U, .word_size = word_size, .word_count = 1};
+  for (std::uint8_t i = 0; i < 4; ++i)
+    pixel.channels[i] = {i, channel_encoding::unorm, 0, fields[i].shift, fields[i].bits};
+  return pixel;
+}
+
+}  // namespace detail
+
+constexpr pixel_layout layout_of(cl_image_format format) {
+  using detail::one_word, detail::word_per_channel;
+  using enum channel_encoding;
+  const cl_channel_order order = format.image_channel_order;
+  switch (format.image_channel_data_type) {
+    case CL_UNORM_INT8: return word_per_channel(order, unorm, 1, 8);
+    case CL_UNORM_INT16: return word_per_channel(order, unorm, 2, 16);
+    case CL_SNORM_INT8: return word_per_channel(order, snorm, 1, 8);
+    case CL_SNORM_INT16: return word_per_channel(order, snorm, 2, 16);
+    case CL_UNSIGNED_INT8: return word_per_channel(order, unsigned_int, 1, 8);
+    case CL_UNSIGNED_INT16: return word_per_channel(order, unsigned_int, 2, 16);
+    case CL_UNSIGNED_INT32: return word_per_channel(order, unsigned_int, 4, 32);
+    case CL_SIGNED_INT8: return word_per_channel(order, signed_int, 1, 8);
+    case CL_SIGNED_INT16: return word_per_channel(order, signed_int, 2, 16);
+    case CL_SIGNED_INT32: return word_per_channel(order, signed_int, 4, 32);
+    case CL_HALF_FLOAT: return word_per_channel(order, half, 2, 16);
+    case CL_FLOAT: return word_per_channel(order, single, 4, 32);
+    case CLTX_UNORM_INT10X6: return word_per_channel(order, unorm, 2, 10);
+    case CLTX_UNORM_INT12X4: return word_per_channel(order, unorm, 2, 12);
+    case CLTX_UNORM_INT14X2: return word_per_channel(order, unorm, 2, 14);
+    case CLTX_UNSIGNED_INT10X6: return word_per_channel(order, unsigned_int, 2, 10);
+    case CLTX_UNSIGNED_INT12X4: return word_per_channel(order, unsigned_int, 2, 12);
+    case CLTX_UNSIGNED_INT14X2: return word_per_channel(order, unsigned_int, 2, 14);
+    case CL_UNORM_SHORT_565: return one_word(order, 2, {{11, 5}, {5, 6}, {0, 5}});
+    case CL_UNORM_SHORT_555: return one_word(order, 2, {{10, 5}, {5, 5}, {0, 5}});
+    case CL_UNORM_INT_101010: return one_word(order, 4, {{20, 10}, {10, 10}, {0, 10}});
+    case CLTX_UNORM_INT_101010_2: return one_word(order, 4, {{22, 10}, {12, 10}, {2, 10}, {0, 2}});
+    case CLTX_UNORM_INT_2_101010: return one_word(order, 4, {{0, 10}, {10, 10}, {20, 10}, {30, 2}});
+    default: return {};
+  }
+}
+
+// In bytes; 0 for a format that cltx does not know.
+constexpr std::size_t pixel_size(cl_image_format format) { return layout_of(format).size(); }
+
+}  // namespace cltx::inline v1

@@ -1,0 +1,97 @@
+// Origins, regions and pitches. Each carries its unit, so pixels cannot be passed where bytes are meant.
+#pragma once
+
+#include <cltx/checked.hpp>
+
+#include <concepts>
+#include <cstddef>
+
+namespace cltx::inline v1 {
+
+// The unit of the first axis. The other two always count rows and slices.
+struct bytes;
+struct pixels;
+
+template <class T>
+concept unit = std::same_as<T, bytes> || std::same_as<T, pixels>;
+
+template <unit Unit>
+struct origin {
+  std::size_t x = 0, y = 0, z = 0;
+
+  static constexpr origin from(const std::size_t* xyz) { return {xyz[0], xyz[1], xyz[2]}; }
+  friend constexpr bool operator==(const origin&, const origin&) = default;
+};
+
+template <unit Unit>
+struct region {
+  std::size_t width = 0, height = 1, depth = 1;
+
+  static constexpr region from(const std::size_t* whd) { return {whd[0], whd[1], whd[2]}; }
+  [[nodiscard]] constexpr bool empty() const { return width == 0 || height == 0 || depth == 0; }
+  // Cannot overflow for a validated region, whose rows are disjoint and in range.
+  [[nodiscard]] constexpr std::size_t volume() const { return width * height * depth; }
+  friend constexpr bool operator==(const region&, const region&) = default;
+};
+
+template <unit Unit>
+struct pitch {
+  std::size_t row = 0, slice = 0;
+
+  // Replaces each zero by OpenCL's default: rows back to back, then slices back to back.
+  [[nodiscard]] constexpr pitch resolved(region<Unit> extent) const {
+    const std::size_t resolved_row = row != 0 ? row : extent.width;
+    return {resolved_row, slice != 0 ? slice : resolved_row * extent.height};
+  }
+  friend constexpr bool operator==(const pitch&, const pitch&) = default;
+};
+
+using byte_origin = origin<bytes>;
+using byte_region = region<bytes>;
+using byte_pitch = pitch<bytes>;
+using pixel_origin = origin<pixels>;
+using pixel_region = region<pixels>;
+
+constexpr byte_origin in_bytes(pixel_origin at, std::size_t pixel_size) {
+  return {at.x * pixel_size, at.y, at.z};
+}
+constexpr byte_region in_bytes(pixel_region extent, std::size_t pixel_size) {
+  return {extent.width * pixel_size, extent.height, extent.depth};
+}
+
+template <unit Unit>
+constexpr checked_size offset_of(origin<Unit> at, pitch<Unit> step) {
+  return checked_size{at.z} * step.slice + checked_size{at.y} * step.row + at.x;
+}
+
+// From the first element of a non-empty region to just past its last. Padding after the last row is not part.
+template <unit Unit>
+constexpr checked_size span_of(region<Unit> extent, pitch<Unit> step) {
+  return offset_of<Unit>({extent.width, extent.height - 1, extent.depth - 1}, step);
+}
+
+// Where a region's bytes lie in one piece of memory.
+struct layout {
+  std::size_t offset = 0;
+  byte_pitch pitch = {};
+
+  // The same rows, starting at a later byte of the region.
+  [[nodiscard]] constexpr layout advanced(byte_origin by) const {
+    return {offset + offset_of(by, pitch).value(), pitch};
+  }
+  friend constexpr bool operator==(const layout&, const layout&) = default;
+};
+
+// One side of a rect command, as the application gave it: either pitch may be 0.
+struct rect_arguments {
+  const std::size_t* origin = nullptr;
+  std::size_t row_pitch = 0, slice_pitch = 0;
+
+  // The arguments must be valid for `extent`.
+  [[nodiscard]] constexpr layout resolved(byte_region extent) const {
+    const byte_pitch step = byte_pitch{row_pitch, slice_pitch}.resolved(extent);
+    return {offset_of(byte_origin::from(origin), step).value(), step};
+  }
+};
+
+}  // namespace cltx::inline v1

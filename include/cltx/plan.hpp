@@ -1,0 +1,131 @@
+// The two primitives that every transfer lowers to: a strided copy and a strided fill. Plans hold no
+// addresses.
+#pragma once
+
+#include <cltx/geometry.hpp>
+
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <cstring>
+
+namespace cltx::inline v1 {
+
+inline constexpr std::size_t cache_line = 64;
+
+// A fill's pattern, held inline because the caller may free its own as soon as the call returns.
+class fill_pattern {
+ public:
+  static constexpr std::size_t max_size = 128;
+
+  constexpr fill_pattern() = default;
+  // `size` is from 1 to max_size. It need not be a power of two: an sRGB pixel has three bytes.
+  fill_pattern(const void* data, std::size_t size) : size_{size} { std::memcpy(bytes_.data(), data, size); }
+
+  [[nodiscard]] constexpr const std::byte* data() const { return bytes_.data(); }
+  [[nodiscard]] constexpr std::size_t size() const { return size_; }
+
+ private:
+  std::array<std::byte, max_size> bytes_{};
+  std::size_t size_ = 1;
+};
+
+// In a plan made by plan_copy or plan_fill, no two axes could be merged, depth > 1 implies height > 1, and an
+// axis of length 1 has pitch 0. The region may be empty.
+struct copy_plan {
+  byte_region region = {};
+  layout source = {};
+  layout destination = {};
+};
+
+// Every row starts with the pattern's first byte, and the width is a multiple of its size.
+struct fill_plan {
+  byte_region region = {};
+  layout destination = {};
+  fill_pattern pattern = {};
+};
+
+namespace detail {
+
+template <std::same_as<byte_pitch>... Pitch>
+constexpr void merge_axes(byte_region& region, Pitch&... pitch) {
+  const auto rows_touch = [&](byte_pitch step) { return step.row == region.width; };
+  const auto slices_touch = [&](byte_pitch step) { return step.slice == step.row * region.height; };
+  if (region.empty()) region = {0, 1, 1};
+  if (region.height == 1 || (rows_touch(pitch) && ...)) {
+    region = {region.width * region.height, region.depth, 1};
+    ((pitch.row = pitch.slice), ...);
+  } else if ((slices_touch(pitch) && ...)) {
+    region = {region.width, region.height * region.depth, 1};
+  }
+  if (region.depth == 1 && (rows_touch(pitch) && ...)) region = {region.width * region.height, 1, 1};
+  if (region.height == 1) ((pitch.row = 0), ...);
+  if (region.depth == 1) ((pitch.slice = 0), ...);
+}
+
+// Narrows `extent` to the index-th of `count` nearly equal runs of whole granules, and returns where it
+// starts.
+constexpr std::size_t take_share(std::size_t& extent, std::size_t index, std::size_t count,
+                                 std::size_t granule) {
+  const std::size_t granules = extent / granule, each = granules / count, longer = granules % count;
+  const std::size_t start = (index * each + (index < longer ? index : longer)) * granule;
+  extent = index + 1 == count ? extent - start : (each + (index < longer ? 1 : 0)) * granule;
+  return start;
+}
+
+// Cuts the outermost axis that shares out evenly, or else the longest.
+constexpr byte_origin take_part(byte_region& region, std::size_t index, std::size_t count,
+                                std::size_t granule) {
+  const std::size_t columns = region.width / granule;
+  const auto suits = [&](std::size_t extent, std::size_t inner) {
+    return extent % count == 0 || extent / count >= 8 || extent >= inner;
+  };
+  if (suits(region.depth, region.height > columns ? region.height : columns))
+    return {0, 0, take_share(region.depth, index, count, 1)};
+  if (suits(region.height, columns)) return {0, take_share(region.height, index, count, 1), 0};
+  return {take_share(region.width, index, count, granule), 0, 0};
+}
+
+}  // namespace detail
+
+// The pitches must be resolved. Only those of axes longer than 1 are used.
+constexpr copy_plan plan_copy(byte_region region, layout source, layout destination) {
+  detail::merge_axes(region, source.pitch, destination.pitch);
+  return {region, source, destination};
+}
+
+constexpr fill_plan plan_fill(byte_region region, layout destination, const fill_pattern& pattern) {
+  detail::merge_axes(region, destination.pitch);
+  return {region, destination, pattern};
+}
+
+// About how many bytes of cache lines a transfer touches: a better measure of its cost than its volume.
+constexpr std::size_t touched_bytes(byte_region region, byte_pitch pitch) {
+  const std::size_t apart = region.width + cache_line - 1;
+  const std::size_t per_row = region.height == 1 ? region.width : pitch.row < apart ? pitch.row : apart;
+  return per_row * region.height * region.depth;
+}
+
+constexpr std::size_t touched_bytes(const copy_plan& plan) {
+  return touched_bytes(plan.region, plan.source.pitch) + touched_bytes(plan.region, plan.destination.pitch);
+}
+
+constexpr std::size_t touched_bytes(const fill_plan& plan) {
+  return touched_bytes(plan.region, plan.destination.pitch);
+}
+
+// The index-th of `count` disjoint plans that together do the work of `whole`. Some may be empty. A row is
+// cut only at whole cache lines from its start, so the parts keep its alignment.
+constexpr copy_plan part(const copy_plan& whole, std::size_t index, std::size_t count) {
+  byte_region region = whole.region;
+  const byte_origin start = detail::take_part(region, index, count, cache_line);
+  return plan_copy(region, whole.source.advanced(start), whole.destination.advanced(start));
+}
+
+constexpr fill_plan part(const fill_plan& whole, std::size_t index, std::size_t count) {
+  byte_region region = whole.region;
+  const byte_origin start = detail::take_part(region, index, count, cache_line * whole.pattern.size());
+  return plan_fill(region, whole.destination.advanced(start), whole.pattern);
+}
+
+}  // namespace cltx::inline v1

@@ -1,0 +1,140 @@
+// One validator for each buffer command. Each returns the first broken rule that the queue does not waive.
+#pragma once
+
+#include <cltx/validate/groups.hpp>
+
+#include <cstddef>
+
+namespace cltx::inline v1 {
+
+namespace check {
+
+struct rect_names {
+  const char *memory, *origin, *row_pitch, *slice_pitch;
+};
+
+inline constexpr rect_names buffer_rect{"buffer", "buffer_origin", "buffer_row_pitch", "buffer_slice_pitch"};
+inline constexpr rect_names host_rect{"ptr", "host_origin", "host_row_pitch", "host_slice_pitch"};
+inline constexpr rect_names source_rect{"src_buffer", "src_origin", "src_row_pitch", "src_slice_pitch"};
+inline constexpr rect_names destination_rect{"dst_buffer", "dst_origin", "dst_row_pitch", "dst_slice_pitch"};
+
+// `holds(offset, span)` judges the bytes that the side covers. The region must not be empty.
+constexpr violation rect_side(const queue_like auto& queue, const rect_arguments& side, byte_region region,
+                              const rect_names& names, auto holds) {
+  const byte_pitch pitch = byte_pitch{side.row_pitch, side.slice_pitch}.resolved(region);
+  CLTX_CHECK(not_null(side.origin, names.origin));
+  CLTX_CHECK(row_fits(side.row_pitch, region.width, names.row_pitch));
+  CLTX_CHECK(slice_fits(side.slice_pitch, pitch.row, region.height, names.slice_pitch));
+  CLTX_CHECK(slice_is_whole_rows(side.slice_pitch, pitch.row, names.slice_pitch));
+  return holds(offset_of(byte_origin::from(side.origin), pitch), span_of(region, pitch));
+}
+
+constexpr violation rect_in_buffer(const queue_like auto& queue, const sized auto& buffer,
+                                   const rect_arguments& side, byte_region region, const rect_names& names) {
+  return rect_side(queue, side, region, names, [&](checked_size offset, checked_size span) {
+    return in_bounds(buffer, offset, span, names.memory);
+  });
+}
+
+constexpr violation copy_operands(const queue_like auto& queue, const memory_like auto& source,
+                                  const memory_like auto& destination) {
+  // Both handles first: an invalid one has no context to compare.
+  CLTX_CHECK(has_type(source, true, "src_buffer"));
+  CLTX_CHECK(has_type(destination, true, "dst_buffer"));
+  CLTX_CHECK(usable_buffer(queue, source, "src_buffer"));
+  CLTX_CHECK(usable_buffer(queue, destination, "dst_buffer"));
+  CLTX_CHECK(is_mutable(destination, "dst_buffer"));
+  return {};
+}
+
+}  // namespace check
+
+// clEnqueueReadBuffer and clEnqueueWriteBuffer.
+constexpr violation validate_read_write_buffer(const queue_like auto& queue, direction way,
+                                               const memory_like auto& buffer, std::size_t offset,
+                                               std::size_t size, const void* ptr) {
+  CLTX_CHECK(check::usable_buffer(queue, buffer, "buffer"));
+  CLTX_CHECK(check::host_access(queue, buffer, way, "buffer"));
+  CLTX_CHECK(check::not_null(ptr, "ptr"));
+  CLTX_CHECK(check::empty_allowed(size, queue.api_version));
+  return check::in_bounds(buffer, offset, size, "buffer");
+}
+
+// clEnqueueReadBufferRect and clEnqueueWriteBufferRect.
+constexpr violation validate_read_write_buffer_rect(const queue_like auto& queue, direction way,
+                                                    const memory_like auto& buffer,
+                                                    const rect_arguments& in_buffer,
+                                                    const rect_arguments& in_host, const std::size_t* region,
+                                                    const void* ptr) {
+  CLTX_CHECK(check::usable_buffer(queue, buffer, "buffer"));
+  CLTX_CHECK(check::host_access(queue, buffer, way, "buffer"));
+  CLTX_CHECK(check::not_null(ptr, "ptr"));
+  CLTX_CHECK(check::region_not_empty(region));
+  const auto extent = byte_region::from(region);
+  CLTX_CHECK(check::rect_in_buffer(queue, buffer, in_buffer, extent, check::buffer_rect));
+  return check::rect_side(queue, in_host, extent, check::host_rect,
+                          [&](checked_size offset, checked_size span) {
+                            return check::addressable(ptr, offset + span, "host_origin");
+                          });
+}
+
+constexpr violation validate_copy_buffer(const queue_like auto& queue, const memory_like auto& source,
+                                         const memory_like auto& destination, std::size_t src_offset,
+                                         std::size_t dst_offset, std::size_t size) {
+  CLTX_CHECK(check::copy_operands(queue, source, destination));
+  CLTX_CHECK(check::empty_allowed(size, queue.api_version));
+  CLTX_CHECK(check::in_bounds(source, src_offset, size, "src_buffer"));
+  CLTX_CHECK(check::in_bounds(destination, dst_offset, size, "dst_buffer"));
+  if (storage_of(source) != storage_of(destination)) return {};
+  CLTX_CHECK(check::disjoint(buffer_range(source, {src_offset}, {size}),
+                             buffer_range(destination, {dst_offset}, {size}), "dst_buffer"));
+  return {};
+}
+
+// clEnqueueCopyBufferP2PAMD: a copy in which one of the buffers may belong to another context.
+constexpr violation validate_copy_buffer_p2p(const queue_like auto& queue, const memory_like auto& source,
+                                             const memory_like auto& destination, std::size_t src_offset,
+                                             std::size_t dst_offset, std::size_t size) {
+  auto lenient = queue;
+  if (source.context == queue.context || destination.context == queue.context)
+    lenient.waived |= waive("memory.foreign_context");
+  return validate_copy_buffer(lenient, source, destination, src_offset, dst_offset, size);
+}
+
+constexpr violation validate_copy_buffer_rect(const queue_like auto& queue, const memory_like auto& source,
+                                              const memory_like auto& destination,
+                                              const rect_arguments& in_source,
+                                              const rect_arguments& in_destination,
+                                              const std::size_t* region) {
+  CLTX_CHECK(check::copy_operands(queue, source, destination));
+  CLTX_CHECK(check::region_not_empty(region));
+  const auto extent = byte_region::from(region);
+  CLTX_CHECK(check::rect_in_buffer(queue, source, in_source, extent, check::source_rect));
+  CLTX_CHECK(check::rect_in_buffer(queue, destination, in_destination, extent, check::destination_rect));
+  if (storage_of(source) != storage_of(destination)) return {};
+  const layout from = in_source.resolved(extent), to = in_destination.resolved(extent);
+  if (source.id == destination.id) CLTX_CHECK(check::same_pitches(from.pitch, to.pitch));
+  CLTX_CHECK(check::disjoint(buffer_range(source, from, extent), buffer_range(destination, to, extent),
+                             "dst_buffer"));
+  return {};
+}
+
+constexpr violation validate_fill_buffer(const queue_like auto& queue, const memory_like auto& buffer,
+                                         const void* pattern, std::size_t pattern_size, std::size_t offset,
+                                         std::size_t size) {
+  CLTX_CHECK(check::usable_buffer(queue, buffer, "buffer"));
+  CLTX_CHECK(check::is_mutable(buffer, "buffer"));
+  CLTX_CHECK(check::fill_arguments(queue, pattern, pattern_size, offset, "offset", size));
+  return check::in_bounds(buffer, offset, size, "buffer");
+}
+
+// Overlapping write maps are the map table's to catch.
+constexpr violation validate_map_buffer(const queue_like auto& queue, const memory_like auto& buffer,
+                                        cl_map_flags flags, std::size_t offset, std::size_t size) {
+  CLTX_CHECK(check::usable_buffer(queue, buffer, "buffer"));
+  CLTX_CHECK(check::map_access(queue, buffer, flags, "buffer"));
+  CLTX_CHECK(require<rule::map_empty>(size != 0, "size"));
+  return check::in_bounds(buffer, offset, size, "buffer");
+}
+
+}  // namespace cltx::inline v1

@@ -1,0 +1,138 @@
+// The single rules that several commands share. Each reads only the members that its concepts name.
+#pragma once
+
+#include <cltx/facts.hpp>
+#include <cltx/storage.hpp>
+#include <cltx/validate/violation.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+namespace cltx::inline v1::check {
+
+// 0 in a constant expression, where pointers have no addresses.
+constexpr std::uintptr_t address_of(const void* pointer) {
+  return std::is_constant_evaluated() ? 0 : identity(pointer);
+}
+
+constexpr violation not_null(const void* pointer, const char* name) {
+  return require<rule::argument_null>(pointer != nullptr, name);
+}
+
+// Host memory has no known bounds, but no object wraps around or fills half the address space.
+constexpr violation addressable(const void* pointer, checked_size end, const char* name) {
+  return require<rule::argument_overflow>(
+      end.at_most(PTRDIFF_MAX) && !(end + address_of(pointer)).overflowed(), name);
+}
+
+constexpr violation has_type(const typed auto& memory, bool right_type, const char* name) {
+  if (memory.type == 0) return require<rule::memory_invalid>(false, name);
+  return require<rule::memory_wrong_type>(right_type, name, memory.type);
+}
+
+constexpr violation same_context(const in_context auto& queue, const in_context auto& memory,
+                                 const char* name) {
+  return require<rule::memory_foreign_context>(queue.context == memory.context, name);
+}
+
+constexpr violation fits_device(const sized auto& memory, std::uint64_t max_allocation, const char* name) {
+  return require<rule::memory_too_large>(max_allocation == 0 || memory.size <= max_allocation, name,
+                                         memory.size, max_allocation);
+}
+
+// CL_MEM_READ_ONLY and CL_MEM_WRITE_ONLY concern kernels, so no rule here reads them.
+constexpr violation host_can_read(const flagged auto& memory, const char* name) {
+  return require<rule::memory_host_cannot_read>(
+      (memory.flags & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS)) == 0, name, memory.flags);
+}
+
+constexpr violation host_can_write(const flagged auto& memory, const char* name) {
+  return require<rule::memory_host_cannot_write>(
+      (memory.flags & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)) == 0, name, memory.flags);
+}
+
+constexpr violation is_mutable(const flagged auto& memory, const char* name) {
+  return require<rule::memory_immutable>((memory.flags & CLTX_MEM_IMMUTABLE) == 0, name);
+}
+
+// Concerns where a sub-buffer was created, not where the command starts.
+constexpr violation aligned(const placed auto& buffer, std::size_t alignment_bytes, const char* name) {
+  return require<rule::buffer_misaligned>(
+      buffer.offset == 0 || alignment_bytes == 0 || buffer.offset % alignment_bytes == 0, name, buffer.offset,
+      alignment_bytes);
+}
+
+constexpr violation in_bounds(const sized auto& buffer, checked_size offset, checked_size size,
+                              const char* name) {
+  const checked_size end = offset + size;
+  if (end.overflowed()) return require<rule::argument_overflow>(false, name);
+  return require<rule::buffer_out_of_bounds>(end.value() <= buffer.size, name, offset.value(), end.value(),
+                                             buffer.size);
+}
+
+constexpr violation empty_allowed(std::size_t size, unsigned api_version) {
+  return require<rule::buffer_empty_transfer>(size != 0 || api_version == 0 || api_version >= 210, "size");
+}
+
+constexpr violation region_not_empty(const std::size_t* region) {
+  if (region == nullptr) return not_null(region, "region");
+  return require<rule::region_empty>(!byte_region::from(region).empty(), "region", region[0], region[1],
+                                     region[2]);
+}
+
+constexpr violation row_fits(std::size_t row_pitch, std::size_t width, const char* name) {
+  return require<rule::rect_row_pitch_too_small>(row_pitch == 0 || row_pitch >= width, name, row_pitch,
+                                                 width);
+}
+
+// `row_pitch` is the resolved one.
+constexpr violation slice_fits(std::size_t slice_pitch, std::size_t row_pitch, std::size_t height,
+                               const char* name) {
+  const checked_size needed = checked_size{row_pitch} * height;
+  if (needed.overflowed()) return require<rule::argument_overflow>(false, "region");
+  return require<rule::rect_slice_pitch_too_small>(slice_pitch == 0 || slice_pitch >= needed.value(), name,
+                                                   slice_pitch, height, row_pitch, needed.value());
+}
+
+constexpr violation slice_is_whole_rows(std::size_t slice_pitch, std::size_t row_pitch, const char* name) {
+  return require<rule::rect_slice_pitch_not_multiple>(slice_pitch == 0 || slice_pitch % row_pitch == 0, name,
+                                                      slice_pitch, row_pitch);
+}
+
+// For a rect copy within one buffer; the pitches are resolved.
+constexpr violation same_pitches(byte_pitch source, byte_pitch destination) {
+  return require<rule::rect_pitches_differ>(source == destination, "dst_buffer", source.row, destination.row,
+                                            source.slice, destination.slice);
+}
+
+constexpr violation disjoint(const storage_range& source, const storage_range& destination,
+                             const char* name) {
+  return require<rule::copy_overlap>(!overlaps(source, destination), name, source.bytes.at.offset,
+                                     destination.bytes.at.offset);
+}
+
+constexpr violation pattern_size(std::size_t size) {
+  return require<rule::fill_pattern_size>(size >= 1 && size <= 128 && (size & (size - 1)) == 0,
+                                          "pattern_size", size);
+}
+
+constexpr violation known_map_flags(cl_map_flags flags) {
+  const cl_map_flags unknown =
+      flags & ~cl_map_flags{CL_MAP_READ | CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION};
+  return require<rule::map_unknown_flags>(unknown == 0, "map_flags", unknown);
+}
+
+constexpr violation compatible_map_flags(cl_map_flags flags) {
+  return require<rule::map_conflicting_flags>(
+      (flags & CL_MAP_WRITE_INVALIDATE_REGION) == 0 || (flags & (CL_MAP_READ | CL_MAP_WRITE)) == 0,
+      "map_flags", flags);
+}
+
+constexpr violation known_migration_flags(cl_mem_migration_flags flags) {
+  const cl_mem_migration_flags unknown =
+      flags & ~cl_mem_migration_flags{CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED};
+  return require<rule::migrate_unknown_flags>(unknown == 0, "flags", unknown);
+}
+
+}  // namespace cltx::inline v1::check

@@ -1,0 +1,149 @@
+// One validator for each image command. Only the aliasing rules use an image's pitches, so it may be opaque.
+#pragma once
+
+#include <cltx/format.hpp>
+#include <cltx/validate/groups.hpp>
+
+#include <cstddef>
+
+namespace cltx::inline v1 {
+
+namespace check {
+
+constexpr violation usable_image(const queue_like auto& queue, const image_like auto& image,
+                                 const char* name) {
+  const auto [order, type] = image.format;
+  CLTX_CHECK(usable_memory(queue, image.memory, axis_count(image.memory.type) != 0, name));
+  CLTX_CHECK(require<rule::image_no_device_support>(queue.images, "command_queue"));
+  if (image.size_unsupported) {
+    const pixel_region extent = extent_of(image);
+    CLTX_CHECK(require<rule::image_size_unsupported>(false, name, extent.width, extent.height, extent.depth));
+  }
+  CLTX_CHECK(require<rule::image_format_unsupported>(!image.format_unsupported, name, order, type));
+  CLTX_CHECK(require<rule::image_kernel_only>(order != CLTX_ORDER_DEPTH_STENCIL && image.samples <= 1, name));
+  return {};
+}
+
+constexpr violation region_in_image(const queue_like auto& queue, const image_like auto& image,
+                                    const std::size_t* origin, const std::size_t* region, const char* name) {
+  CLTX_CHECK(not_null(origin, name));
+  CLTX_CHECK(region_not_empty(region));
+  const std::size_t axes = axis_count(image.memory.type), level = mip_level(image, origin);
+  CLTX_CHECK(require<rule::image_mip_level>(level == 0 || level < image.mip_levels, name, level,
+                                            image.mip_levels - 1));
+  const pixel_region extent = extent_of(image, level);
+  const std::size_t sizes[] = {extent.width, extent.height, extent.depth};
+  for (std::size_t i = 0; i < 3; ++i) {
+    if (i < axes) {
+      CLTX_CHECK(require<rule::image_out_of_bounds>((checked_size{origin[i]} + region[i]).at_most(sizes[i]),
+                                                    name, i, origin[i], region[i], sizes[i]));
+    } else {
+      CLTX_CHECK(require<rule::image_unused_origin>(origin[i] == 0 || (i == axes && level != 0), name, i,
+                                                    origin[i]));
+      CLTX_CHECK(require<rule::image_unused_region>(region[i] == 1, "region", i, region[i]));
+    }
+  }
+  return {};
+}
+
+constexpr violation same_format(cl_image_format source, cl_image_format destination) {
+  const auto [order, type] = source;
+  return require<rule::image_format_mismatch>(
+      order == destination.image_channel_order && type == destination.image_channel_data_type, "dst_image",
+      order, type, destination.image_channel_order, destination.image_channel_data_type);
+}
+
+}  // namespace check
+
+// clEnqueueReadImage and clEnqueueWriteImage.
+constexpr violation validate_read_write_image(const queue_like auto& queue, direction way,
+                                              const image_like auto& image, const std::size_t* origin,
+                                              const std::size_t* region, byte_pitch host_pitch,
+                                              const void* ptr) {
+  const char* const row_name = way == direction::read ? "row_pitch" : "input_row_pitch";
+  const char* const slice_name = way == direction::read ? "slice_pitch" : "input_slice_pitch";
+  CLTX_CHECK(check::usable_image(queue, image, "image"));
+  CLTX_CHECK(check::host_access(queue, image.memory, way, "image"));
+  CLTX_CHECK(check::not_null(ptr, "ptr"));
+  CLTX_CHECK(check::region_in_image(queue, image, origin, region, "origin"));
+  const cl_mem_object_type type = image.memory.type;
+  const byte_region extent = in_bytes(pixel_region::from(region), image.pixel_size);
+  CLTX_CHECK(check::row_fits(host_pitch.row, extent.width, row_name));
+  if (has_slices(type)) {
+    const std::size_t height = type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? 1 : extent.height;
+    CLTX_CHECK(check::slice_fits(host_pitch.slice, host_pitch.resolved(extent).row, height, slice_name));
+  } else {
+    CLTX_CHECK(require<rule::image_unused_slice_pitch>(host_pitch.slice == 0, slice_name, host_pitch.slice));
+  }
+  return check::addressable(ptr, span_of(extent, axis_steps(type, host_pitch, extent)), "ptr");
+}
+
+constexpr violation validate_copy_image(const queue_like auto& queue, const image_like auto& source,
+                                        const image_like auto& destination, const std::size_t* src_origin,
+                                        const std::size_t* dst_origin, const std::size_t* region) {
+  CLTX_CHECK(check::has_type(source.memory, true, "src_image"));
+  CLTX_CHECK(check::has_type(destination.memory, true, "dst_image"));
+  CLTX_CHECK(check::usable_image(queue, source, "src_image"));
+  CLTX_CHECK(check::usable_image(queue, destination, "dst_image"));
+  CLTX_CHECK(check::is_mutable(destination.memory, "dst_image"));
+  CLTX_CHECK(check::same_format(source.format, destination.format));
+  CLTX_CHECK(check::region_in_image(queue, source, src_origin, region, "src_origin"));
+  CLTX_CHECK(check::region_in_image(queue, destination, dst_origin, region, "dst_origin"));
+  if (storage_of(source.memory) != storage_of(destination.memory)) return {};
+  const auto extent = pixel_region::from(region);
+  CLTX_CHECK(check::disjoint(image_range(source, src_origin, extent),
+                             image_range(destination, dst_origin, extent), "dst_image"));
+  return {};
+}
+
+// clEnqueueCopyImageToBuffer, which reads the image, and clEnqueueCopyBufferToImage, which writes it.
+constexpr violation validate_copy_image_buffer(const queue_like auto& queue, direction way,
+                                               const image_like auto& image, const memory_like auto& buffer,
+                                               const std::size_t* origin, const std::size_t* region,
+                                               std::size_t offset) {
+  const bool to_buffer = way == direction::read;
+  const char* const image_name = to_buffer ? "src_image" : "dst_image";
+  const char* const buffer_name = to_buffer ? "dst_buffer" : "src_buffer";
+  CLTX_CHECK(check::has_type(buffer, true, buffer_name));
+  CLTX_CHECK(check::usable_image(queue, image, image_name));
+  CLTX_CHECK(check::usable_buffer(queue, buffer, buffer_name));
+  CLTX_CHECK(require<rule::image_own_buffer>(
+      image.memory.type != CL_MEM_OBJECT_IMAGE1D_BUFFER || image.buffer != buffer.id, buffer_name));
+  CLTX_CHECK(to_buffer ? check::is_mutable(buffer, buffer_name)
+                       : check::is_mutable(image.memory, image_name));
+  CLTX_CHECK(check::region_in_image(queue, image, origin, region, to_buffer ? "src_origin" : "dst_origin"));
+  const checked_size size = checked_size{image.pixel_size} * region[0] * region[1] * region[2];
+  CLTX_CHECK(check::in_bounds(buffer, offset, size, buffer_name));
+  if (storage_of(image.memory) != storage_of(buffer)) return {};
+  const storage_range in_image = image_range(image, origin, pixel_region::from(region));
+  const storage_range in_buffer = buffer_range(buffer, {offset}, {size.value()});
+  CLTX_CHECK(to_buffer ? check::disjoint(in_image, in_buffer, buffer_name)
+                       : check::disjoint(in_buffer, in_image, image_name));
+  return {};
+}
+
+constexpr violation validate_fill_image(const queue_like auto& queue, const image_like auto& image,
+                                        const void* fill_color, const std::size_t* origin,
+                                        const std::size_t* region) {
+  const auto [order, type] = image.format;
+  CLTX_CHECK(check::usable_image(queue, image, "image"));
+  CLTX_CHECK(check::is_mutable(image.memory, "image"));
+  CLTX_CHECK(check::not_null(fill_color, "fill_color"));
+  CLTX_CHECK(
+      require<rule::fill_unknown_format>(pixel_size(image.format) == image.pixel_size, "image", order, type));
+  return check::region_in_image(queue, image, origin, region, "origin");
+}
+
+constexpr violation validate_map_image(const queue_like auto& queue, const image_like auto& image,
+                                       cl_map_flags flags, const std::size_t* origin,
+                                       const std::size_t* region, const std::size_t* row_pitch,
+                                       const std::size_t* slice_pitch) {
+  CLTX_CHECK(check::usable_image(queue, image, "image"));
+  // Before the pitch pointers: the conformance suite passes none and expects the access error.
+  CLTX_CHECK(check::map_access(queue, image.memory, flags, "image"));
+  CLTX_CHECK(check::not_null(row_pitch, "image_row_pitch"));
+  if (has_slices(image.memory.type)) CLTX_CHECK(check::not_null(slice_pitch, "image_slice_pitch"));
+  return check::region_in_image(queue, image, origin, region, "origin");
+}
+
+}  // namespace cltx::inline v1
