@@ -1,0 +1,44 @@
+// Medians of samples, and geometric means of speed-ups by family.
+#pragma once
+
+#include "workloads.hpp"
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace bench {
+
+inline double median(std::vector<double> samples) {
+  std::ranges::sort(samples);
+  return samples[samples.size() / 2];
+}
+
+class summary {
+ public:
+  void add(const workload& work, double ratio) {
+    for (const char* name : {work.family(), "all"}) {
+      group& into = groups_[name];
+      into.log_sum += std::log(ratio);
+      if (into.count++ == 0 || ratio < into.lowest) into.lowest = ratio, into.lowest_name = work.name;
+    }
+  }
+
+  void print(const std::string& title) const {
+    if (!groups_.empty()) fmt::print("\n{}\n", title);
+    for (const auto& [name, of] : groups_)
+      fmt::print("  {:<16}{:>5} cases, geometric mean {:6.2f}x, lowest {:5.2f}x ({})\n", name, of.count,
+                 std::exp(of.log_sum / of.count), of.lowest, of.lowest_name);
+  }
+
+ private:
+  struct group {
+    int count = 0;
+    double log_sum = 0, lowest = 0;
+    std::string lowest_name;
+  };
+
+  std::map<std::string, group> groups_;
+};
+
+}  // namespace bench

@@ -1,0 +1,2 @@
+// The one C++20 file of a C project.
+#include <cltx/c_definitions.hpp>

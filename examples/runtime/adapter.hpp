@@ -1,0 +1,96 @@
+// The whole of this runtime's contact with the cltx shims: handles become facts, and commands become jobs.
+#pragma once
+
+#include "api.hpp"
+#include "command_buffer.hpp"
+#include "job.hpp"
+#include "map.hpp"
+
+#include <cltx/diagnostics.hpp>
+
+namespace icd {
+
+struct adapter {
+  static std::optional<cltx::queue_facts> describe_queue(cl_command_queue queue) {
+    return is_valid(queue) ? std::optional{queue->facts} : std::nullopt;
+  }
+
+  static std::optional<cltx::memory_facts> describe_memory(cl_mem memory) {
+    return is_valid(memory) ? std::optional{memory->facts} : std::nullopt;
+  }
+
+  // Every device supports every image that can be created.
+  static cltx::image_facts describe_image(const cltx::queue_facts&, cl_mem image) { return image->image; }
+
+  static cltx::event_facts describe_event(cl_event event) { return facts_of(event); }
+
+  static std::optional<cltx::command_buffer_facts> describe_command_buffer(_cl_command_buffer_khr* target,
+                                                                           cl_command_queue) {
+    return is_valid(target) ? std::optional{target->facts()} : std::nullopt;
+  }
+
+  static cltx::allocation_facts find_svm(const cltx::queue_facts& queue, const void* pointer) {
+    return reinterpret_cast<cl_context>(queue.context)->find_svm(pointer);
+  }
+
+  // Every copy and fill, and the commands that move nothing here.
+  static cl_int submit(const cltx::submission<>& envelope, const auto& command) {
+    return code_of([&] { return enqueue(envelope, command, make_job(command)); });
+  }
+
+  static cl_int submit(const cltx::submission<>& envelope, const cltx::svm_free_command<>& command) {
+    return code_of([&] {
+      auto free = [queue = envelope.queue, callback = command.callback, user_data = command.user_data,
+                   pointers = std::vector(command.pointers.begin(), command.pointers.end())]() mutable {
+        if (callback != nullptr)
+          callback(queue, static_cast<cl_uint>(pointers.size()), pointers.data(), user_data);
+        else
+          for (void* pointer : pointers) queue->context->free_svm(pointer);
+        return CL_SUCCESS;
+      };
+      return envelope.queue->defer(envelope, command.type, std::move(free));
+    });
+  }
+
+  static cltx::violation submit(const cltx::submission<>& envelope, const cltx::unmap_command<>& command) {
+    return violation_of([&] { return enqueue_unmap(envelope, command); });
+  }
+
+  static cltx::violation map(const cltx::submission<>& envelope, const auto& command, cltx::mapping& mapped) {
+    return violation_of([&] { return enqueue_map(envelope, command, mapped); });
+  }
+
+  static cl_int record(const cltx::recording<>& envelope, const auto& command) {
+    return code_of([&] {
+      const auto job = make_job(command);
+      return envelope.command_buffer->record(retaining(command, job), job.weight(), envelope.sync_point);
+    });
+  }
+
+  static void refused(const cltx::submission<>& envelope, const cltx::violation& found) {
+    if (is_valid(envelope.queue)) notify(*envelope.queue->context, envelope.function, found);
+  }
+
+  static void refused(const cltx::recording<>& envelope, const cltx::violation& found) {
+    if (is_valid(envelope.command_buffer))
+      notify(*envelope.command_buffer->queue->context, envelope.function, found);
+  }
+
+ private:
+  static cltx::violation violation_of(const auto& action) {
+    cltx::violation found;
+    const cl_int code = code_of([&] { return (found = action()).code; });
+    found.code = code;
+    return found;
+  }
+
+  static void notify(const _cl_context& context, const char* function, const cltx::violation& found) {
+    if (context.notify == nullptr) return;
+    code_of([&] {
+      context.notify(fmt::format("{}: {}", function, found).c_str(), nullptr, 0, context.notify_data);
+      return CL_SUCCESS;
+    });
+  }
+};
+
+}  // namespace icd

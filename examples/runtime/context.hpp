@@ -1,0 +1,44 @@
+// A context, and the SVM allocations that belong to it.
+#pragma once
+
+#include "destructor_callbacks.hpp"
+#include "platform.hpp"
+
+#include <algorithm>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+struct _cl_context : icd::object<_cl_context, icd::kind::context, CL_INVALID_CONTEXT> {
+  using notify_function = void(CL_CALLBACK*)(const char*, const void*, std::size_t, void*);
+
+  ~_cl_context() { on_destruction.run(this); }
+
+  [[nodiscard]] bool has(cl_device_id device) const {
+    return std::ranges::find(devices, device) != devices.end();
+  }
+
+  void* allocate_svm(std::size_t size, std::size_t alignment);
+  void free_svm(void* pointer);
+  cltx::allocation_facts find_svm(const void* pointer);
+
+  std::vector<cl_device_id> devices;  // buffers live on the first
+  std::vector<cl_context_properties> properties;
+  notify_function notify = nullptr;
+  void* notify_data = nullptr;
+  icd::destructor_callbacks<cl_context> on_destruction;
+
+ private:
+  struct svm_block {
+    std::shared_ptr<std::byte> storage;
+    std::size_t size;
+  };
+
+  std::mutex svm_mutex_;
+  std::map<std::uintptr_t, svm_block> svm_;
+};
+
+namespace icd {
+void install_contexts(cl_icd_dispatch& table);
+}
