@@ -1,0 +1,81 @@
+find_package(Catch2 REQUIRED)
+
+add_library(test_support INTERFACE)
+target_include_directories(test_support INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(test_support INTERFACE cltx_example_support)
+
+if(Catch2_VERSION VERSION_LESS 3)
+  add_library(catch_main OBJECT support/catch_main.cpp)
+  target_link_libraries(catch_main PUBLIC Catch2::Catch2)
+  target_compile_options(catch_main PRIVATE -O0 -g0 -fno-sanitize=all)
+else()
+  add_library(catch_main ALIAS Catch2::Catch2WithMain)
+endif()
+
+# One translation unit each: parsing Catch2 again for every file would take most of the build.
+function(cltx_test_program name)
+  add_executable(${name} ${ARGN})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_link_libraries(${name} PRIVATE test_support catch_main)
+  target_compile_options(${name} PRIVATE -O1)
+endfunction()
+
+function(cltx_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "EXPECT" "COMMAND;LABELS;ENVIRONMENT")
+  add_test(NAME ${name} COMMAND ${test_COMMAND})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300 LABELS "${test_LABELS}"
+                       ENVIRONMENT "${test_ENVIRONMENT}")
+  if(test_EXPECT)
+    set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "${test_EXPECT}")
+  endif()
+endfunction()
+
+# The library, without any runtime.
+cltx_test_program(library_tests geometry/overlap.cpp geometry/plan.cpp validate/constant.cpp validate/rules.cpp
+                  command/color.cpp entry/commands.cpp backend/policy.cpp backend/c_interface.cpp)
+target_link_libraries(library_tests PRIVATE cltx_c)
+cltx_test(library COMMAND library_tests)
+
+cltx_test_program(host_tests backend/host.cpp)
+target_compile_options(host_tests PRIVATE $<$<CONFIG:Release>:-O3>)
+cltx_test(host COMMAND host_tests)
+foreach(vectors portable sse2 avx2 avx512)
+  cltx_test(host.${vectors} COMMAND host_tests "host backend on ${vectors}")
+endforeach()
+
+if(NOT CLTX_SANITIZE)
+  add_executable(no_heap entry/no_heap.cpp)
+  target_link_libraries(no_heap PRIVATE test_support)
+  cltx_test(no_heap COMMAND no_heap)
+endif()
+cltx_test(missing_member COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/entry/missing_member.sh" "${CMAKE_CXX_COMPILER}"
+          "-I${PROJECT_SOURCE_DIR}/include")
+
+cltx_test(example.from_c COMMAND from_c EXPECT "pitch 3: error -30: .*buffer.out_of_bounds.*pitch 2: copied abcd")
+cltx_test(example.test_a_rule COMMAND test_a_rule EXPECT "copy.overlap")
+cltx_test(example.adopt_shims COMMAND adopt_shims EXPECT "buffer.out_of_bounds.*pitch 2: read abcd")
+
+# Clients of the OpenCL API. Tests tagged [example] need the example runtime; the rest also suit the layer.
+cltx_test_program(opencl_tests opencl/known_faults.cpp opencl/transfers.cpp opencl/events.cpp
+                  opencl/example_runtime.cpp)
+target_link_libraries(opencl_tests PRIVATE OpenCL::OpenCL)
+add_dependencies(opencl_tests cltx_icd)
+
+set(on_runtime "OCL_ICD_VENDORS=$<TARGET_FILE:cltx_icd>")
+cltx_test(runtime COMMAND opencl_tests "~[threads]~[.]" ENVIRONMENT ${on_runtime})
+cltx_test(runtime.threads COMMAND opencl_tests "[threads]" ENVIRONMENT ${on_runtime})
+cltx_test(runtime.diagnostic COMMAND diagnostic ENVIRONMENT ${on_runtime} EXPECT "src_row_pitch is 16.*returned -30")
+if(NOT CLTX_SANITIZE)
+  cltx_test(runtime.above_4GiB COMMAND opencl_tests "*above 4 GiB" ENVIRONMENT ${on_runtime} LABELS large)
+  cltx_test(runtime.clinfo COMMAND clinfo ENVIRONMENT ${on_runtime} EXPECT "cltx host 2.*ICD loader Profile")
+endif()
+
+if(CLTX_SANITIZE MATCHES address AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  target_compile_options(cltx_runtime PRIVATE -fsanitize=fuzzer-no-link)
+  target_compile_options(cltx_icd PRIVATE -fsanitize=fuzzer-no-link)
+  add_executable(fuzz_transfers opencl/fuzz.cpp)
+  target_compile_options(fuzz_transfers PRIVATE -fsanitize=fuzzer)
+  target_link_options(fuzz_transfers PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(fuzz_transfers PRIVATE test_support OpenCL::OpenCL)
+  cltx_test(runtime.fuzz COMMAND fuzz_transfers -seed=1 -runs=8000 -max_len=400 -len_control=0 ENVIRONMENT ${on_runtime})
+endif()

@@ -42,6 +42,7 @@ CLTX_INLINE inline void move_wide_rows(const rows& job, std::size_t period, bool
 
 template <class Vectors>
 CLTX_INLINE inline void move_rows(const rows& job, std::size_t period, bool stream) {
+  if (job.region.empty()) return;
   if (job.region.width <= block) return copy_narrow_rows<Vectors>(job);
   move_wide_rows<Vectors>(job, period, stream);
 }

@@ -1,0 +1,115 @@
+// The C functions pass each argument on to its place.
+#include "support/catch.hpp"
+#include "support/fake_runtime.hpp"
+#include "support/oracle.hpp"
+
+#include <cltx/cltx.h>
+
+TEST_CASE("the C validators name the rule and the argument") {
+  using fake = test::fake_runtime;
+  using test::xyz;
+  cltx_queue_facts queue{.context = 1, .images = true, .svm = true};
+  const cltx_memory_facts a = fake::buffer(1).memory, b = fake::buffer(2).memory;
+  cltx_memory_facts sealed = b;
+  sealed.flags = CL_MEM_HOST_READ_ONLY | CLTX_MEM_IMMUTABLE;
+  const cltx_image_facts plane = fake::image(3, CL_MEM_OBJECT_IMAGE2D),
+                         other = fake::image(4, CL_MEM_OBJECT_IMAGE2D);
+  const xyz zero{}, far{300}, box{4, 2, 1};
+  alignas(16) char host[64] = {};
+  const void* const pointers[] = {host};
+  const std::size_t size = 9;
+  const cltx_allocation_facts eight{CLTX_POINTER_SVM, cltx::identity(host), 8};
+  const cl_uint point = 1;
+  cl_event event = nullptr;
+  cl_mem memory = nullptr;
+
+  const std::pair<cltx_violation, const char*> cases[] = {
+      {cltx_validate_read_buffer(queue, sealed, 0, 256, host), " "},
+      {cltx_validate_read_buffer({.invalid = true}, a, 0, 1, host), "queue.invalid command_queue"},
+      {cltx_validate_write_buffer(queue, sealed, 0, 1, host), "memory.host_cannot_write buffer"},
+      {cltx_validate_read_buffer_rect(queue, sealed, zero, far, box, 4, 0, 3, 0, host),
+       "rect.row_pitch_too_small host_row_pitch"},
+      {cltx_validate_write_buffer_rect(queue, a, zero, far, box, 4, 9, 0, 0, host),
+       "rect.slice_pitch_not_multiple buffer_slice_pitch"},
+      {cltx_validate_copy_buffer(queue, a, b, 0, 255, 2), "buffer.out_of_bounds dst_buffer"},
+      {cltx_validate_copy_buffer_p2p(queue, a, b, 255, 0, 2), "buffer.out_of_bounds src_buffer"},
+      {cltx_validate_copy_buffer_rect(queue, a, b, zero, far, box, 8, 16, 0, 0),
+       "buffer.out_of_bounds dst_buffer"},
+      {cltx_validate_fill_buffer(queue, a, host, 4, 2, 8), "fill.misaligned offset"},
+      {cltx_validate_map_buffer(queue, a, CL_MAP_READ, 1, 0), "map.empty size"},
+      {cltx_validate_unmap(queue, {}, host), "memory.invalid memobj"},
+      {cltx_validate_migrate(queue, 1, &memory, 4, [](cl_mem) { return fake::buffer(1).memory; }),
+       "migrate.unknown_flags flags"},
+      {cltx_validate_wait_list(queue, 1, &event, true,
+                               [](cl_event) { return cltx_event_facts{true, 1, true}; }),
+       "wait_list.failed_event event_wait_list"},
+      {cltx_validate_read_image(queue, plane, zero, box, 0, 64, host),
+       "image.unused_slice_pitch slice_pitch"},
+      {cltx_validate_write_image(queue, plane, zero, box, 15, 0, host),
+       "rect.row_pitch_too_small input_row_pitch"},
+      {cltx_validate_copy_image(queue, plane, other, zero, far, box), "image.out_of_bounds dst_origin"},
+      {cltx_validate_copy_image_to_buffer(queue, plane, sealed, zero, box, 0), "memory.immutable dst_buffer"},
+      {cltx_validate_copy_buffer_to_image(queue, sealed, plane, 225, zero, box),
+       "buffer.out_of_bounds src_buffer"},
+      {cltx_validate_fill_image(queue, plane, host, far, box), "image.out_of_bounds origin"},
+      {cltx_validate_map_image(queue, plane, CL_MAP_READ, zero, box, nullptr, &size),
+       "argument.null image_row_pitch"},
+      {cltx_validate_svm_memcpy(queue, host + 32, {}, host, eight, 9, false), "svm.out_of_bounds src_ptr"},
+      {cltx_validate_svm_fill(queue, host, eight, host, 4, 6), "fill.partial_pattern size"},
+      {cltx_validate_svm_map(queue, 8, host, eight, 8), "map.unknown_flags map_flags"},
+      {cltx_validate_svm_unmap(queue, nullptr), "argument.null svm_ptr"},
+      {cltx_validate_svm_migrate(queue, 1, pointers, &size, 0, nullptr), " "},
+      {cltx_validate_svm_free(queue, 1, nullptr), "svm.count_mismatch svm_pointers"},
+      {cltx_validate_recording({}, true, nullptr, nullptr), "record.wrong_queue command_queue"},
+      {cltx_validate_sync_points({}, 1, &point), "sync_point.invalid sync_point_wait_list"},
+  };
+  for (const auto& [found, expected] : cases)
+    CHECK(fmt::format("{} {}", found.id, found.argument) == expected);
+
+  CHECK(!cltx_waive(&queue, "argument.null"));
+  CHECK(cltx_waive(&queue, "map.empty"));
+  CHECK(cltx_validate_map_buffer(queue, a, CL_MAP_READ, 1, 0).code == CL_SUCCESS);
+}
+
+TEST_CASE("the C host backend matches the oracle, on the adopter's threads") {
+  cltx_host host;
+  cltx_host_detect(&host);
+  int splits = 0;
+  host.core_cache = 1024;
+  host.threads = 2;
+  host.pool = &splits;
+  host.for_each = [](void* pool, std::size_t count, void (*task)(const void*, std::size_t),
+                     const void* argument) {
+    ++*static_cast<int*>(pool);
+    while (count > 0) task(argument, --count);
+  };
+  test::dice dice{5};
+  for (int round = 0; round < 100; ++round) {
+    const test::shape s = dice.any_shape(8000, 4);
+    const test::byte_vector source = dice.bytes(s.from.end(s.region));
+    test::byte_vector actual = dice.bytes(s.to.end(s.region)), expected = actual;
+    const test::xyz from{s.from.offset}, to{s.to.offset};
+    if (round % 2 == 0) {
+      cltx_host_copy_rect(&host, source.data(), actual.data(), from, to, s.region.data(), s.from.row,
+                          s.from.slice, s.to.row, s.to.slice);
+      test::oracle_copy(s, source.data(), expected.data());
+    } else {
+      cltx_host_fill_rect(&host, actual.data(), to, s.region.data(), s.to.row, s.to.slice, source.data(), 4);
+      test::oracle_fill(s, {source.data(), 4}, expected.data());
+    }
+    REQUIRE(test::first_difference(actual, expected) == -1);
+  }
+  CHECK(splits > 0);
+
+  char text[] = "........";
+  const float color[] = {'a' / 255.F, 'b' / 255.F, 0, 0};
+  char pixel[CLTX_MAX_PIXEL_SIZE];
+  cltx_host_fill(&host, text, 4, pixel, cltx_pack_color({CL_RG, CL_UNORM_INT8}, color, pixel));
+  cltx_host_copy(&host, text, text + 5, 2);
+  CHECK(text == std::string{"abab.ab."});
+  CHECK(cltx_pack_color({CL_RG, 0}, color, pixel) == 0);
+
+  std::size_t row = 0, slice = 0;
+  cltx_resolve_pitches(test::xyz{4, 2, 2}, &row, &slice);
+  CHECK((row == 4 && slice == 8));
+}

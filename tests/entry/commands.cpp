@@ -1,0 +1,131 @@
+// What the shims hand to a runtime.
+#include "support/catch.hpp"
+#include "support/fake_runtime.hpp"
+
+#include <vector>
+
+namespace handed {
+
+using fake = test::fake_runtime;
+using test::xyz;
+using buffer = cltx::buffer_side<int>;
+using image = cltx::image_side<int>;
+using host = cltx::host_side;
+
+template <class Command>
+std::vector<std::pair<int, cltx::role>> operands(const Command& command) {
+  std::vector<std::pair<int, cltx::role>> list;
+  cltx::for_each_operand(command,
+                         [&](cltx::operand<int> used) { list.emplace_back(used.memory, used.role); });
+  return list;
+}
+
+TEST_CASE("a rect command has resolved pitches, and offsets from its own sub-buffer") {
+  fake r;
+  r.objects[fake::a].memory.offset = 1024;
+  REQUIRE(r.enqueue(cltx::enqueue_copy_buffer_rect<fake>, fake::a, fake::b, xyz{1, 1, 1}, xyz{}, xyz{4, 2, 2},
+                    4U, 16U, 0U, 0U) == CL_SUCCESS);
+  const auto command = std::any_cast<cltx::copy_command<buffer, buffer>>(r.command);
+  CHECK(command.type == CL_COMMAND_COPY_BUFFER_RECT);
+  CHECK(command.source.at == cltx::layout{21, {4, 16}});
+  CHECK(command.destination.at == cltx::layout{0, {4, 8}});
+  CHECK(cltx::lower(command).region == cltx::byte_region{8, 2, 1});
+  CHECK(operands(command) ==
+        decltype(operands(command)){{fake::a, cltx::role::read}, {fake::b, cltx::role::write}});
+}
+
+TEST_CASE("overwriting a whole object discards its contents") {
+  fake r;
+  REQUIRE(r.enqueue(cltx::enqueue_fill_image<fake>, fake::plane, r.host.data(), xyz{}, xyz{8, 8, 1}) ==
+          CL_SUCCESS);
+  CHECK(operands(std::any_cast<cltx::fill_command<image>>(r.command)).at(0).second ==
+        cltx::role::write_discard);
+  for (const auto& [flags, role] : {std::pair{cl_map_flags{CL_MAP_READ}, cltx::role::read},
+                                    {CL_MAP_WRITE, cltx::role::write},
+                                    {CL_MAP_WRITE_INVALIDATE_REGION, cltx::role::write_discard}}) {
+    r.maps.forget(fake::a);
+    REQUIRE(r.enqueue(cltx::enqueue_map_buffer<fake>, fake::a, true, flags, 0U, 256U) == CL_SUCCESS);
+    CHECK(operands(std::any_cast<cltx::map_command<buffer>>(r.command)).at(0).second == role);
+  }
+}
+
+TEST_CASE("the layers of a 1D array move to the z axis, and step by the slice pitch") {
+  fake r;
+  REQUIRE(r.enqueue(cltx::enqueue_read_image<fake>, fake::layers, true, xyz{1, 2, 0}, xyz{3, 4, 1}, 16U, 40U,
+                    r.host.data()) == CL_SUCCESS);
+  const auto command = std::any_cast<cltx::copy_command<image, host>>(r.command);
+  CHECK(command.source.origin == cltx::pixel_origin{1, 0, 2});
+  CHECK(command.source.region == cltx::pixel_region{3, 1, 4});
+  const cltx::copy_plan plan = cltx::lower(command, [](const image&) { return cltx::byte_pitch{32, 100}; });
+  CHECK(plan.region == cltx::byte_region{12, 4, 1});
+  CHECK(plan.source == cltx::layout{204, {100, 0}});
+  CHECK(plan.destination == cltx::layout{0, {40, 0}});
+}
+
+TEST_CASE("an SVM fill is a fill with its own command type and the runtime's token") {
+  fake r;
+  REQUIRE(r.enqueue(cltx::enqueue_svm_mem_fill<fake>, &r.svm[8], "abcd", 4U, 16U) == CL_SUCCESS);
+  const auto command = std::any_cast<cltx::fill_command<host>>(r.command);
+  CHECK(command.type == CLTX_COMMAND_SVM_MEMFILL);
+  CHECK(command.destination.allocation.token == 77);
+  CHECK(std::memcmp(command.pattern.data(), "abcd", 4) == 0);
+}
+
+TEST_CASE("the envelope reaches the runtime, and the runtime's code the application") {
+  fake r;
+  const int wait_list[] = {fake::the_event, fake::the_event};
+  int event = 0;
+  r.submit_code = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+  CHECK(cltx::enqueue_write_buffer<fake>.with(r, fake::the_queue, fake::a, 5, 0, 8, r.host.data(), 2,
+                                              wait_list, &event) == r.submit_code);
+  CHECK(r.envelope.blocking);
+  CHECK(r.envelope.wait_list.data() == wait_list);
+  CHECK(r.envelope.wait_list.size() == 2);
+  CHECK(r.envelope.event == &event);
+  CHECK(r.refused_function.empty());
+  CHECK(r.enqueue(cltx::enqueue_copy_buffer_p2p<fake>, fake::a, fake::none, 0U, 0U, 8U) ==
+        CL_INVALID_MEM_OBJECT);
+  CHECK(r.refused_function == "clEnqueueCopyBufferP2PAMD");
+}
+
+TEST_CASE("a recording shim has both signatures") {
+  constexpr auto shim = cltx::command_fill_buffer<fake>;
+  CHECK(shim(fake::the_recording, 0, fake::a, "a", 1, 0, 8, 0, nullptr, nullptr, nullptr) == CL_SUCCESS);
+  CHECK(shim(fake::the_recording, 0, nullptr, fake::a, "a", 1, 0, 257, 0, nullptr, nullptr, nullptr) ==
+        CL_INVALID_VALUE);
+}
+
+TEST_CASE("the map table sees through aliases, and ends a writing mapping first") {
+  fake r;
+  REQUIRE(r.enqueue(cltx::enqueue_map_buffer<fake>, fake::a, true, cl_map_flags{CL_MAP_WRITE}, 0U, 8U) ==
+          CL_SUCCESS);
+  std::size_t row = 0, slice = 9;
+  const auto map_pixel = [&](std::size_t x) {
+    return r.enqueue(cltx::enqueue_map_image<fake>, fake::row_of_a, true, cl_map_flags{CL_MAP_WRITE}, xyz{x},
+                     xyz{1, 1, 1}, &row, &slice);
+  };
+  CHECK(map_pixel(1) == CL_INVALID_OPERATION);
+  CHECK(row == 0);
+  CHECK(map_pixel(2) == CL_SUCCESS);
+  CHECK((row == 32 && slice == 0));
+  REQUIRE(r.enqueue(cltx::enqueue_map_buffer<fake>, fake::a, true, cl_map_flags{CL_MAP_READ}, 0U, 8U) ==
+          CL_SUCCESS);
+  REQUIRE(r.enqueue(cltx::enqueue_unmap_mem_object<fake>, fake::a, r.host.data()) == CL_SUCCESS);
+  CHECK(r.maps.count(fake::a) == 1);
+  CHECK(map_pixel(1) == CL_SUCCESS);
+}
+
+TEST_CASE("a query answers with its size, or refuses and writes nothing") {
+  char text[4] = "xyz";
+  std::size_t size = 0;
+  CHECK(cltx::info_query{0, nullptr, &size}.value<cl_ulong>(1) == CL_SUCCESS);
+  CHECK(size == 8);
+  CHECK(cltx::info_query{4, text, &size}.text("long") == CL_INVALID_VALUE);
+  CHECK((size == 8 && text == std::string{"xyz"}));
+  CHECK(cltx::info_query{4, text, nullptr}.text("ok") == CL_SUCCESS);
+  CHECK(text == std::string{"ok"});
+  CHECK(cltx::info_query{4, text, &size}.array(std::vector<int>{}) == CL_SUCCESS);
+  CHECK(size == 0);
+}
+
+}  // namespace handed

@@ -1,0 +1,90 @@
+#include "support/catch.hpp"
+#include "support/plans.hpp"
+
+#include <cltx/backend/staging.hpp>
+
+#include <functional>
+#include <utility>
+
+namespace {
+
+constexpr cltx::byte_region merged(cltx::byte_region region, cltx::byte_pitch from, cltx::byte_pitch to) {
+  return cltx::plan_copy(region, {0, from}, {0, to}).region;
+}
+
+static_assert(merged({4, 3, 2}, {4, 12}, {4, 12}) == cltx::byte_region{24, 1, 1});
+static_assert(merged({4, 3, 2}, {4, 16}, {4, 12}) == cltx::byte_region{12, 2, 1});
+static_assert(merged({4, 3, 2}, {8, 24}, {4, 12}) == cltx::byte_region{4, 6, 1});
+static_assert(merged({4, 1, 2}, {8, 16}, {4, 4}) == cltx::byte_region{4, 2, 1});
+static_assert(merged({4, 1, 2}, {4, 4}, {4, 4}) == cltx::byte_region{8, 1, 1});
+static_assert(merged({4, 3, 2}, {8, 32}, {4, 12}) == cltx::byte_region{4, 3, 2});
+
+void follow(const cltx::copy_plan& plan, const std::uint8_t* source, std::uint8_t* destination) {
+  const auto place = [](cltx::layout at) { return test::place{at.offset, at.pitch.row, at.pitch.slice}; };
+  test::oracle_copy({{plan.region.width, plan.region.height, plan.region.depth},
+                     place(plan.source),
+                     place(plan.destination)},
+                    source, destination);
+}
+
+// Does each hop only when it is waited for, as an engine that runs late would.
+struct late_hops {
+  const std::uint8_t* source;
+  std::uint8_t* destination;
+  std::vector<test::byte_vector> slots;
+  int hops_until_failure = -1;
+  std::vector<std::function<void()>> pending{slots.size()};
+
+  cltx::outcome start(std::size_t slot, const cltx::copy_plan& plan, const std::uint8_t* from,
+                      std::uint8_t* to) {
+    if (pending[slot] || plan.region.volume() > slots[slot].size()) FAIL("a slot is busy or too small");
+    if (hops_until_failure-- == 0) return cltx::outcome::decline("no engine");
+    pending[slot] = [=] { follow(plan, from, to); };
+    return {};
+  }
+  cltx::outcome load(std::size_t slot, const cltx::copy_plan& plan) {
+    return start(slot, plan, source, slots[slot].data());
+  }
+  cltx::outcome store(std::size_t slot, const cltx::copy_plan& plan) {
+    return start(slot, plan, slots[slot].data(), destination);
+  }
+  cltx::outcome wait(std::size_t slot) {
+    if (pending[slot]) std::exchange(pending[slot], nullptr)();
+    return {};
+  }
+};
+
+}  // namespace
+
+TEST_CASE("the parts of a plan, and its staged pieces, add up to the whole") {
+  test::dice dice{2};
+  for (int round = 0; round < 1500; ++round) {
+    const test::shape shape = dice.any_shape(3000);
+    const cltx::copy_plan plan = test::copy_plan_of(shape);
+    const test::byte_vector source = dice.bytes(shape.from.end(shape.region));
+    test::byte_vector expected = dice.bytes(shape.to.end(shape.region)), in_parts = expected,
+                      staged = expected;
+    test::oracle_copy(shape, source.data(), expected.data());
+    INFO(shape);
+
+    std::size_t moved = 0;
+    for (std::size_t count = dice.scaled(20), index = 0; index < count; ++index) {
+      follow(cltx::part(plan, index, count), source.data(), in_parts.data());
+      moved += cltx::part(plan, index, count).region.volume();
+    }
+    REQUIRE(moved == plan.region.volume());
+    REQUIRE(test::first_difference(in_parts, expected) == -1);
+
+    const std::size_t slot_size = 3 + dice.scaled(900), slots = dice.scaled(4);
+    late_hops hops{source.data(), staged.data(), {slots, test::byte_vector(slot_size)}};
+    REQUIRE(cltx::copy_staged(plan, {slot_size, slots, dice.below(slots)}, hops).accepted());
+    REQUIRE(test::first_difference(staged, expected) == -1);
+  }
+}
+
+TEST_CASE("staging reports a failed hop, and leaves every slot idle") {
+  test::byte_vector source(100), destination(100);
+  late_hops hops{source.data(), destination.data(), {3, test::byte_vector(10)}, GENERATE(0, 1, 7, 19)};
+  CHECK(cltx::copy_staged({.region = {100}}, {10, 3, 1}, hops).failed());
+  for (const auto& hop : hops.pending) CHECK(!hop);
+}

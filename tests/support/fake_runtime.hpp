@@ -1,0 +1,144 @@
+// A runtime of integer handles and editable facts, which remembers what the shims hand it.
+#pragma once
+
+#include <cltx/cltx.hpp>
+
+#include <any>
+#include <array>
+#include <map>
+#include <string>
+
+namespace test {
+
+struct fake_runtime {
+  struct handles {
+    using queue = int;
+    using memory = int;
+    using event = int;
+    using command_buffer = int;
+  };
+  enum : int {
+    none,
+    the_queue,
+    the_recording,
+    the_event,
+    a,
+    b,
+    line,
+    row_of_a,
+    layers,
+    plane,
+    other_plane,
+    volume
+  };
+
+  static constexpr cltx::image_facts buffer(std::uintptr_t id) {
+    return {.memory = {.id = id, .context = 1, .type = CL_MEM_OBJECT_BUFFER, .size = 256}};
+  }
+  // RGBA8, 8 pixels or layers along each axis, and opaque.
+  static constexpr cltx::image_facts image(std::uintptr_t id, cl_mem_object_type type) {
+    return {.memory = {.id = id, .context = 1, .type = type},
+            .format = {CL_RGBA, CL_UNORM_INT8},
+            .pixel_size = 4,
+            .width = 8,
+            .height = 8,
+            .depth = 8,
+            .layers = 8};
+  }
+
+  fake_runtime() {
+    objects[row_of_a].memory.root = a;
+    objects[row_of_a].buffer = a;
+  }
+
+  cltx::queue_facts queue{.context = 1, .images = true, .svm = true};
+  cltx::event_facts event{.valid = true, .context = 1};
+  cltx::command_buffer_facts target{.sync_points = 2};
+  std::map<int, cltx::image_facts> objects{{a, buffer(a)},
+                                           {b, buffer(b)},
+                                           {line, image(line, CL_MEM_OBJECT_IMAGE1D)},
+                                           {row_of_a, image(row_of_a, CL_MEM_OBJECT_IMAGE1D_BUFFER)},
+                                           {layers, image(layers, CL_MEM_OBJECT_IMAGE1D_ARRAY)},
+                                           {plane, image(plane, CL_MEM_OBJECT_IMAGE2D)},
+                                           {other_plane, image(other_plane, CL_MEM_OBJECT_IMAGE2D)},
+                                           {volume, image(volume, CL_MEM_OBJECT_IMAGE3D)}};
+  alignas(128) std::array<char, 256> svm{};
+  std::array<char, 256> host{};
+  cltx::map_table maps;
+  cltx::violation extra_verdict;
+  cl_int submit_code = CL_SUCCESS;
+
+  std::any command;
+  cltx::submission<handles> envelope{};
+  int submitted = 0;
+  cltx::violation refusal;
+  std::string refused_function;
+
+  [[nodiscard]] std::optional<cltx::queue_facts> describe_queue(int handle) const {
+    return handle == the_queue ? std::optional{queue} : std::nullopt;
+  }
+  std::optional<cltx::memory_facts> describe_memory(int handle) {
+    return objects.contains(handle) ? std::optional{objects[handle].memory} : std::nullopt;
+  }
+  cltx::image_facts describe_image(const cltx::queue_facts&, int handle) { return objects.at(handle); }
+  [[nodiscard]] cltx::event_facts describe_event(int handle) const {
+    return handle == the_event ? event : cltx::event_facts{};
+  }
+  std::optional<cltx::command_buffer_facts> describe_command_buffer(int handle, int) {
+    target.queue = queue;
+    return handle == the_recording ? std::optional{target} : std::nullopt;
+  }
+  cltx::allocation_facts find_svm(const cltx::queue_facts&, const void* pointer) const {
+    const std::uintptr_t base = cltx::identity(svm.data());
+    if (cltx::identity(pointer) - base >= svm.size()) return {CLTX_POINTER_HOST};
+    return {CLTX_POINTER_SVM, base, svm.size(), 77};
+  }
+  cltx::violation check(const cltx::queue_facts&, const auto&) const { return extra_verdict; }
+
+  cl_int record(const cltx::recording<handles>&, const auto& accepted) { return keep(accepted); }
+  cl_int submit(const cltx::submission<handles>& around, const auto& accepted) {
+    envelope = around;
+    return keep(accepted);
+  }
+  cltx::violation submit(const cltx::submission<handles>&, const cltx::unmap_command<int>& unmap) {
+    if (auto found = maps.remove(static_cast<std::uintptr_t>(unmap.memory), unmap.pointer)) return found;
+    return {.code = keep(unmap)};
+  }
+  cltx::violation map(const cltx::submission<handles>&, const auto& accepted, cltx::mapping& out) {
+    out = {host.data(), {32, 256}};
+    if (auto found = maps.add(static_cast<std::uintptr_t>(accepted.side.memory), accepted.range,
+                              accepted.flags, out.pointer))
+      return found;
+    return {.code = keep(accepted)};
+  }
+  void refused(const auto& around, const cltx::violation& found) {
+    refusal = found;
+    refused_function = around.function;
+  }
+
+  // Calls a shim on the queue, with no wait list.
+  cl_int enqueue(auto shim, auto... own) {
+    if constexpr (requires { shim.with(*this, the_queue, own..., 0, nullptr, nullptr); }) {
+      return shim.with(*this, the_queue, own..., 0, nullptr, nullptr);
+    } else {
+      cl_int code = 1;
+      shim.with(*this, the_queue, own..., 0, nullptr, nullptr, &code);
+      return code;
+    }
+  }
+
+ private:
+  cl_int keep(const auto& accepted) {
+    command = accepted;
+    ++submitted;
+    return submit_code;
+  }
+};
+
+// An origin or a region as an argument. It has room for a mip level.
+struct xyz {
+  std::size_t values[4] = {};
+  operator const std::size_t*() const { return values; }
+};
+
+}  // namespace test

@@ -1,0 +1,74 @@
+// Every validator is usable in a constant expression, and takes structs that are not cltx's own.
+#include <cltx/validate.hpp>
+
+namespace constant {
+
+using cltx::direction, cltx::rule;
+
+struct own_buffer {
+  std::uintptr_t id, context = 0, root = 0;
+  std::size_t size = 64, offset = 0;
+  cl_mem_object_type type = CL_MEM_OBJECT_BUFFER;
+  cl_mem_flags flags = 0;
+};
+
+constexpr cltx::queue_facts queue{.images = true, .svm = true};
+constexpr own_buffer parent{1}, child{.id = 2, .root = 1, .size = 32, .offset = 32},
+    abroad{.id = 3, .context = 9};
+constexpr std::size_t zero[] = {0, 0, 0}, box[] = {4, 2, 1}, second_row[] = {0, 1, 0};
+constexpr char host[64] = {}, other_host[64] = {};
+
+static_assert(!cltx::validate_read_write_buffer(queue, direction::write, parent, 0, 64, host));
+static_assert(!cltx::validate_read_write_buffer_rect(queue, direction::read, parent, {zero, 60}, {zero}, box,
+                                                     host));
+static_assert(!cltx::validate_copy_buffer(queue, parent, child, 0, 0, 32));
+static_assert(cltx::validate_copy_buffer(queue, parent, child, 1, 0, 32).rule == rule::copy_overlap);
+static_assert(!cltx::validate_copy_buffer_rect(queue, parent, child, {zero, 36}, {zero, 8}, box),
+              "rows interleave");
+static_assert(cltx::validate_copy_buffer_rect(queue, parent, child, {zero, 37}, {zero, 8}, box).rule ==
+              rule::copy_overlap);
+static_assert(!cltx::validate_copy_buffer_p2p(queue, parent, abroad, 0, 0, 8));
+static_assert(cltx::validate_copy_buffer_p2p(queue, abroad, abroad, 0, 8, 8).code == CL_INVALID_CONTEXT);
+static_assert(cltx::validate_copy_buffer(queue, abroad, cltx::memory_facts{}, 0, 0, 8).code ==
+              CL_INVALID_MEM_OBJECT);
+static_assert(!cltx::validate_fill_buffer(queue, parent, host, 2, 2, 6));
+static_assert(!cltx::validate_map_buffer(queue, parent, 0, 0, 64));
+static_assert(cltx::validate_unmap(queue, own_buffer{.id = 1, .type = CLTX_MEM_OBJECT_PIPE}, host).code ==
+              CL_INVALID_MEM_OBJECT);
+
+// Two rows of 4 bytes at pitch 16, on the parent's storage.
+constexpr cltx::image_facts view{.memory = {.id = 4, .type = CL_MEM_OBJECT_IMAGE2D, .root = 1},
+                                 .format = {CL_R, CL_UNORM_INT8},
+                                 .pixel_size = 1,
+                                 .width = 4,
+                                 .height = 2,
+                                 .buffer = 1,
+                                 .row_pitch = 16};
+constexpr std::size_t one_row[] = {4, 1, 1};
+static_assert(!cltx::validate_copy_image_buffer(queue, direction::read, view, parent, zero, box, 4),
+              "into the gap");
+static_assert(cltx::validate_copy_image_buffer(queue, direction::write, view, parent, zero, box, 9).rule ==
+              rule::copy_overlap);
+static_assert(!cltx::validate_copy_image(queue, view, view, zero, second_row, one_row));
+static_assert(!cltx::validate_fill_image(queue, view, host, zero, box));
+static_assert(cltx::validate_read_write_image(queue, direction::read, view, zero, box, {3, 0}, host).rule ==
+              rule::rect_row_pitch_too_small);
+static_assert(cltx::validate_map_image(queue, view, 0, zero, box, nullptr, nullptr).rule ==
+              rule::argument_null);
+
+// Levels of one opaque image never overlap each other.
+constexpr cltx::image_facts mipmapped{.memory = {.id = 5, .type = CL_MEM_OBJECT_IMAGE2D},
+                                      .pixel_size = 4,
+                                      .width = 8,
+                                      .height = 8,
+                                      .mip_levels = 2};
+constexpr std::size_t level_one[] = {0, 0, 1};
+static_assert(!cltx::validate_copy_image(queue, mipmapped, mipmapped, zero, level_one, box));
+static_assert(cltx::validate_copy_image(queue, mipmapped, mipmapped, zero, second_row, box).rule ==
+              rule::copy_overlap);
+
+static_assert(!cltx::validate_svm_memcpy(queue, {host}, {other_host}, 8));
+static_assert(cltx::validate_svm_memcpy(queue, {host}, {host}, 8).rule == rule::copy_overlap);
+static_assert(cltx::validate_svm_fill(queue, {host}, host, 3, 9).rule == rule::fill_pattern_size);
+
+}  // namespace constant
