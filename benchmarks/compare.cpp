@@ -16,7 +16,6 @@ struct settings {
   std::vector<std::string> peers;
   std::string picture;
   int rounds = 7;
-  double seconds = 0.015;  // for each contestant in each round
 };
 
 std::string existing(const std::string& path) {
@@ -42,7 +41,7 @@ void read_settings(int argc, char** argv, settings& s) {
        [&](auto& text) { s.subject.device = parse_device(text); }},
       {"recorded", nullptr, "the subject replays buffer copies and fills from command buffers",
        [&](auto&) { s.subject.recorded = true; }},
-      {"quick", nullptr, "fewer samples", [&](auto&) { s.rounds = 3, s.seconds = 0.005; }},
+      {"quick", nullptr, "fewer samples", [&](auto&) { s.rounds = 3; }},
       {"heat-map", "FILE", "time a grid of widths and pitches, and draw it as SVG",
        [&](auto& text) { s.picture = text; }},
   };
@@ -59,7 +58,7 @@ void read_settings(int argc, char** argv, settings& s) {
 // The subject comes first.
 void start_contestants(settings& s, const std::vector<workload>& workloads, std::deque<contestant>& field) {
   for (const std::string& icd : s.peers) {
-    if (field.emplace_back(runtime_choice{icd, "", s.subject.device}, workloads, s.seconds).usable) {
+    if (field.emplace_back(runtime_choice{icd, "", s.subject.device}, workloads).usable) {
       if (s.subject.layer.empty()) continue;
       s.subject.icd = icd;
       break;
@@ -69,7 +68,7 @@ void start_contestants(settings& s, const std::vector<workload>& workloads, std:
   }
   if (field.empty())
     throw std::runtime_error{"no other runtime is usable; install pocl-opencl-icd, or name one with --peer"};
-  if (!field.emplace_front(s.subject, workloads, s.seconds).usable)
+  if (!field.emplace_front(s.subject, workloads).usable)
     throw std::runtime_error{fmt::format("{}: {}", s.subject.icd, field.front().name)};
 }
 

@@ -30,14 +30,14 @@ class contestant {
   };
 
   // Forks, so this process must not have called OpenCL.
-  contestant(const runtime_choice& choice, const std::vector<workload>& workloads, double seconds) {
+  contestant(const runtime_choice& choice, const std::vector<workload>& workloads) {
     int ends[2];
     std::fflush(stdout);
     if (socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends) != 0 || (child_ = fork()) < 0)
       throw std::runtime_error{"cannot start a process"};
     socket_ = ends[child_ == 0 ? 0 : 1];
     close(ends[child_ == 0 ? 1 : 0]);
-    if (child_ == 0) serve(choice, workloads, seconds);
+    if (child_ == 0) serve(choice, workloads);
     const reply greeting = receive();
     name = greeting.text;
     usable = greeting.microseconds != 0;
@@ -70,8 +70,7 @@ class contestant {
     send(socket_, &out, sizeof out, MSG_NOSIGNAL);
   }
 
-  [[noreturn]] void serve(const runtime_choice& choice, const std::vector<workload>& workloads,
-                          double seconds) const {
+  [[noreturn]] void serve(const runtime_choice& choice, const std::vector<workload>& workloads) const {
     setenv("OCL_ICD_VENDORS", choice.icd.c_str(), 1);
     setenv("RUSTICL_ENABLE", "llvmpipe", 0);
     if (!choice.layer.empty()) setenv("OPENCL_LAYERS", choice.layer.c_str(), 1);
@@ -83,15 +82,15 @@ class contestant {
                             client::text_info(clGetPlatformInfo, device.platform(), CL_PLATFORM_NAME),
                             client::text_info(clGetDeviceInfo, device.id, CL_DRIVER_VERSION),
                             client::text_info(clGetDeviceInfo, device.id, CL_DEVICE_NAME)));
-      answer_requests(device, choice.recorded, workloads, seconds);
+      answer_requests(device, choice.recorded, workloads);
     } catch (const std::exception& problem) {
       answer(0, problem.what());
     }
     _exit(0);
   }
 
-  void answer_requests(const client::device& device, bool recorded, const std::vector<workload>& workloads,
-                       double seconds) const {
+  void answer_requests(const client::device& device, bool recorded,
+                       const std::vector<workload>& workloads) const {
     std::optional<opencl_run> run;
     for (std::size_t index = 0, current = workloads.size(); recv(socket_, &index, sizeof index, 0) > 0;) {
       try {
@@ -103,7 +102,7 @@ class contestant {
         }
         run->sample();  // wakes the runtime's threads and takes the cache back from the previous contestant
         std::vector<double> samples;
-        const auto end = std::chrono::steady_clock::now() + std::chrono::duration<double>{seconds};
+        const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds{25};
         do samples.push_back(run->sample());
         while (std::chrono::steady_clock::now() < end);
         answer(median(samples));

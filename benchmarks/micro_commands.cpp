@@ -53,13 +53,32 @@ void command(benchmark::State& state, cl_int (*enqueue)(scene&)) {
   for ([[maybe_unused]] auto turn : state) enqueue(objects);
 }
 
+void validate_and_lower_rect(benchmark::State& state) {
+  scene s;
+  cltx::rect_arguments from{s.origin, 64, 512}, to{s.beside, 32, 256};
+  for ([[maybe_unused]] auto turn : state) {
+    // Nothing is known at compile time.
+    benchmark::DoNotOptimize(&s);
+    benchmark::DoNotOptimize(&from);
+    benchmark::DoNotOptimize(&to);
+    if (cltx::validate_copy_buffer_rect(s.queue.facts, s.buffer_a.facts.memory, s.buffer_b.facts.memory, from,
+                                        to, s.box))
+      return state.SkipWithError("the command was refused");
+    const auto region = cltx::byte_region::from(s.box);
+    cltx::copy_plan plan = cltx::plan_copy(region, from.resolved(region), to.resolved(region));
+    benchmark::DoNotOptimize(plan);
+  }
+}
+
+BENCHMARK(validate_and_lower_rect);
+
 using direct = immediate_adapter;
 
-BENCHMARK_CAPTURE(command, validate_and_lower_rect, [](scene& s) {
+BENCHMARK_CAPTURE(command, rect_shim_to_plan, [](scene& s) {
   return call(cltx::enqueue_copy_buffer_rect<lowering_adapter>, s.queue, &s.buffer_a, &s.buffer_b, s.origin,
               s.beside, s.box, 64U, 512U, 32U, 256U);
 });
-BENCHMARK_CAPTURE(command, validate_and_lower_rect_in_one_buffer, [](scene& s) {
+BENCHMARK_CAPTURE(command, rect_shim_to_plan_in_one_buffer, [](scene& s) {
   return call(cltx::enqueue_copy_buffer_rect<lowering_adapter>, s.queue, &s.buffer_a, &s.buffer_a, s.origin,
               s.beside, s.box, 64U, 512U, 64U, 512U);
 });

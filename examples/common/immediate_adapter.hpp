@@ -24,16 +24,18 @@ struct immediate_adapter {
     using command_buffer = int;
   };
 
-  static std::optional<cltx::queue_facts> describe_queue(immediate_queue* queue) {
-    return queue != nullptr ? std::optional{queue->facts} : std::nullopt;
+  static const cltx::queue_facts& describe_queue(immediate_queue* queue) {
+    static constexpr cltx::queue_facts invalid{.invalid = true};
+    return queue != nullptr ? queue->facts : invalid;
   }
-  static std::optional<cltx::memory_facts> describe_memory(const immediate_object* object) {
-    return object != nullptr ? std::optional{object->facts.memory} : std::nullopt;
+  static const cltx::memory_facts& describe_memory(const immediate_object* object) {
+    static constexpr cltx::memory_facts invalid{.type = 0};
+    return object != nullptr ? object->facts.memory : invalid;
   }
   static cltx::image_facts describe_image(const cltx::queue_facts&, const immediate_object* image) {
     return image->facts;
   }
-  static cltx::event_facts describe_event(int) { return {}; }
+  static cltx::event_facts describe_event(int) { return {.invalid = true}; }
 
   static cl_int submit(const cltx::submission<handles>& envelope, const auto& command) {
     const auto plan = cltx::lower(command, [](const auto& image) {

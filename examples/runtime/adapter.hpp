@@ -11,12 +11,12 @@
 namespace icd {
 
 struct adapter {
-  static std::optional<cltx::queue_facts> describe_queue(cl_command_queue queue) {
-    return is_valid(queue) ? std::optional{queue->facts} : std::nullopt;
+  static const cltx::queue_facts& describe_queue(cl_command_queue queue) {
+    return is_valid(queue) ? queue->facts : invalid_queue;
   }
 
-  static std::optional<cltx::memory_facts> describe_memory(cl_mem memory) {
-    return is_valid(memory) ? std::optional{memory->facts} : std::nullopt;
+  static const cltx::memory_facts& describe_memory(cl_mem memory) {
+    return is_valid(memory) ? memory->facts : invalid_memory;
   }
 
   // Every device supports every image that can be created.
@@ -24,9 +24,9 @@ struct adapter {
 
   static cltx::event_facts describe_event(cl_event event) { return facts_of(event); }
 
-  static std::optional<cltx::command_buffer_facts> describe_command_buffer(_cl_command_buffer_khr* target,
-                                                                           cl_command_queue) {
-    return is_valid(target) ? std::optional{target->facts()} : std::nullopt;
+  static cltx::command_buffer_facts describe_command_buffer(_cl_command_buffer_khr* target,
+                                                            cl_command_queue) {
+    return is_valid(target) ? target->facts() : cltx::command_buffer_facts{.invalid = true};
   }
 
   static cltx::allocation_facts find_svm(const cltx::queue_facts& queue, const void* pointer) {
@@ -77,6 +77,9 @@ struct adapter {
   }
 
  private:
+  static constexpr cltx::queue_facts invalid_queue{.invalid = true};
+  static constexpr cltx::memory_facts invalid_memory{.type = 0};
+
   static cltx::violation violation_of(const auto& action) {
     cltx::violation found;
     const cl_int code = code_of([&] { return (found = action()).code; });

@@ -3,11 +3,13 @@
 
 #include "object.hpp"
 
+#include <cltx/compiler.hpp>
+
 #include <exception>
 
 namespace icd {
 
-cl_int code_of(const auto& action) noexcept {
+CLTX_INLINE inline cl_int code_of(const auto& action) noexcept {
   try {
     return action();
   } catch (const error& refused) {

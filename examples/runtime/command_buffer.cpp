@@ -84,10 +84,8 @@ cl_int enqueue_command_buffer(cl_uint queue_count, cl_command_queue* queues, com
       if (const cl_int code = command(); code != CL_SUCCESS) return code;
     return CL_SUCCESS;
   };
-  const bool heavy = handle->weight > heavy_bytes;
-  if (const auto code = heavy ? std::nullopt : queue.run_now(envelope, command_buffer_command, replay))
-    return *code;
-  return queue.defer(envelope, command_buffer_command, replay, heavy);
+  return queue.enqueue(envelope, command_buffer_command, handle->weight > heavy_bytes, replay,
+                       [&] { return replay; });
 }
 
 cl_int command_buffer_info(command_buffer* handle, cl_uint name, cltx::info_query query) {

@@ -153,6 +153,7 @@ ref<_cl_mem> create_image_with_properties(cl_context context, const cl_mem_prope
                                           : create_with_storage(context, flags, image, pitch, host_ptr);
   memory->properties = read_memory_properties(properties);
   memory->image = image;
+  memory->image.memory = memory->facts;
   memory->image.buffer = cltx::identity(parent);
   memory->image.row_pitch = memory->levels[0].pitch.row;
   memory->image.slice_pitch = cltx::has_slices(image.memory.type) ? memory->levels[0].pitch.slice : 0;

@@ -50,7 +50,7 @@ struct empty_job {
 };
 
 template <class Source, class Destination>
-copy_job make_job(const cltx::copy_command<Source, Destination>& command) {
+CLTX_INLINE inline copy_job make_job(const cltx::copy_command<Source, Destination>& command) {
   return {cltx::lower(command, pitch_of), locate(command.source), locate(command.destination)};
 }
 
@@ -83,10 +83,8 @@ std::function<cl_int()> retaining(const auto& command, const Job& job) {
 }
 
 cl_int enqueue(const cltx::submission<>& envelope, const auto& command, const auto& job) {
-  const bool heavy = job.weight() > heavy_bytes;
-  if (const auto code = heavy ? std::nullopt : envelope.queue->run_now(envelope, command.type, job))
-    return *code;
-  return envelope.queue->defer(envelope, command.type, retaining(command, job), heavy);
+  return envelope.queue->enqueue(envelope, command.type, job.weight() > heavy_bytes, job,
+                                 [&] { return retaining(command, job); });
 }
 
 }  // namespace icd

@@ -6,23 +6,22 @@
 
 #include <cltx/entry/adapter.hpp>
 
-#include <optional>
+#include <algorithm>
 
 struct _cl_command_queue : icd::object<_cl_command_queue, icd::kind::queue, CL_INVALID_COMMAND_QUEUE> {
   [[nodiscard]] bool profiles() const { return (flags & CL_QUEUE_PROFILING_ENABLE) != 0; }
 
-  // Nothing if the command has to be deferred. `work` runs under the queue's lock, so it must not call the
-  // application.
-  std::optional<cl_int> run_now(const cltx::submission<>& envelope, cl_command_type type, const auto& work) {
-    for (cl_event earlier : envelope.wait_list)
-      if (earlier->status != CL_COMPLETE) return std::nullopt;
-    const std::lock_guard lock{mutex_};
-    if (predecessor() != nullptr) return std::nullopt;
-    if (envelope.event == nullptr) return work();
-    icd::ref<_cl_event> event{new _cl_event{context.get(), this, type}};
-    const cl_int code = event->run_unshared(work);
-    if (code == CL_SUCCESS) *envelope.event = event.detach();
-    return code;
+  // `work` may run under the queue's lock, so it must not call the application. `stored()` returns it in a
+  // form that can outlive the call.
+  cl_int enqueue(const cltx::submission<>& envelope, cl_command_type type, bool heavy, const auto& work,
+                 const auto& stored) {
+    const auto is_complete = [](cl_event earlier) { return earlier->status == CL_COMPLETE; };
+    if (!heavy && std::ranges::all_of(envelope.wait_list, is_complete)) {
+      const std::lock_guard lock{mutex_};
+      if (predecessor() == nullptr)
+        return envelope.event == nullptr ? work() : run_with_event(*envelope.event, type, work);
+    }
+    return defer(envelope, type, stored(), heavy);
   }
 
   cl_int defer(const cltx::submission<>& envelope, cl_command_type type, std::function<cl_int()> work,
@@ -37,6 +36,13 @@ struct _cl_command_queue : icd::object<_cl_command_queue, icd::kind::queue, CL_I
   std::vector<cl_queue_properties> properties;
 
  private:
+  cl_int run_with_event(cl_event& out, cl_command_type type, const auto& work) {
+    icd::ref<_cl_event> event{new _cl_event{context.get(), this, type}};
+    const cl_int code = event->run_unshared(work);
+    if (code == CL_SUCCESS) out = event.detach();
+    return code;
+  }
+
   // The unfinished command that a new one must follow.
   [[nodiscard]] cl_event predecessor() const {
     if ((flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) return barrier_;
@@ -56,9 +62,8 @@ cltx::submission<> make_submission(_cl_command_queue& queue, cl_uint count, cons
 void install_queues(cl_icd_dispatch& table);
 
 inline cltx::event_facts facts_of(cl_event event) {
-  if (!is_valid(event)) return {};
-  return {
-      .valid = true, .context = cltx::identity(event->context.get()), .failed = event->status < CL_COMPLETE};
+  if (!is_valid(event)) return {.invalid = true};
+  return {.context = cltx::identity(event->context.get()), .failed = event->status < CL_COMPLETE};
 }
 
 }  // namespace icd

@@ -40,20 +40,21 @@ inline std::int64_t normalize(float value, std::int64_t low, std::int64_t high) 
   if (std::isnan(value)) return 0;
   const double scaled =
       saturate(value * static_cast<float>(high), static_cast<float>(low), static_cast<float>(high));
-  const auto rounded = static_cast<std::int64_t>(std::floor(scaled + 0.5));
+  // The cast truncates, which is rounding down once the value is made positive.
+  const std::int64_t rounded = static_cast<std::int64_t>(scaled - static_cast<double>(low) + 0.5) + low;
   return static_cast<double>(rounded) - scaled == 0.5 && rounded % 2 != 0 ? rounded - 1 : rounded;
 }
 
 inline std::int64_t encode_srgb(float value) {
   const double linear = std::isnan(value) ? 0.0 : saturate<double>(value, 0, 1);
   const double encoded = linear < 0.0031308 ? 12.92 * linear : 1.055 * std::pow(linear, 1 / 2.4) - 0.055;
-  return static_cast<std::int64_t>(std::floor(encoded * 255 + 0.5));
+  return std::lround(encoded * 255);
 }
 
-inline std::int64_t encode(std::uint32_t component, pixel_layout::channel channel) {
+inline std::int64_t encode(std::uint32_t component, channel_encoding encoding, unsigned bits) {
   const auto real = std::bit_cast<float>(component);
-  const std::int64_t max = (std::int64_t{1} << channel.bits) - 1, signed_max = max / 2;
-  switch (channel.encoding) {
+  const std::int64_t max = (std::int64_t{1} << bits) - 1, signed_max = max / 2;
+  switch (encoding) {
     case channel_encoding::unorm: return normalize(real, 0, max);
     case channel_encoding::snorm: return normalize(real, -signed_max - 1, signed_max) & max;
     case channel_encoding::srgb: return encode_srgb(real);
@@ -71,18 +72,19 @@ inline std::int64_t encode(std::uint32_t component, pixel_layout::channel channe
 // The format must be one whose pixel_size is not 0. Padding bits are 0.
 inline fill_pattern pack_color(cl_image_format format, const fill_color& color) {
   const pixel_layout pixel = layout_of(format);
-  std::uint32_t words[4] = {};
-  for (std::size_t i = 0; i < pixel.channel_count; ++i) {
-    const pixel_layout::channel channel = pixel.channels[i];
-    words[channel.word] |= static_cast<std::uint32_t>(
-        detail::encode(color.components[channel.component], channel) << channel.shift);
-  }
-  unsigned char packed[sizeof words] = {};
-  for (std::size_t at = 0; at < pixel.size(); ++at) {
-    const std::size_t byte = at % pixel.word_size;
-    const std::size_t significance =
-        std::endian::native == std::endian::little ? byte : pixel.word_size - 1 - byte;
-    packed[at] = static_cast<unsigned char>(words[at / pixel.word_size] >> (8 * significance));
+  unsigned char packed[sizeof color] = {};
+  for (std::size_t channel = 0; pixel.components[channel] != '\0'; ++channel) {
+    if (pixel.components[channel] == 'x') continue;
+    const int component = pixel.components[channel] - '0';
+    const bool linear_alpha = pixel.encoding == channel_encoding::srgb && component == 3;
+    const auto [shift, bits] = pixel.fields[component];
+    std::int64_t value = detail::encode(color.components[component],
+                                        linear_alpha ? channel_encoding::unorm : pixel.encoding, bits)
+                         << shift;
+    unsigned char* const word = packed + (pixel.packed ? 0 : channel * pixel.word_size);
+    for (std::size_t byte = 0; byte < pixel.word_size; ++byte, value >>= 8)
+      word[std::endian::native == std::endian::little ? byte : pixel.word_size - 1 - byte] |=
+          static_cast<unsigned char>(value);
   }
   return {packed, pixel.size()};
 }

@@ -59,7 +59,7 @@ typedef struct cltx_image_facts {
 } cltx_image_facts;
 
 typedef struct cltx_event_facts {
-  bool valid CLTX_ZERO;
+  bool invalid CLTX_ZERO; /* the handle is not an event */
   uintptr_t context CLTX_ZERO;
   bool failed CLTX_ZERO; /* its execution status is negative */
 } cltx_event_facts;
@@ -79,6 +79,7 @@ typedef struct cltx_allocation_facts {
 } cltx_allocation_facts;
 
 typedef struct cltx_command_buffer_facts {
+  bool invalid CLTX_ZERO; /* the handle is not a command-buffer */
   bool finalized CLTX_ZERO;
   bool multi_device CLTX_ZERO;      /* cl_khr_command_buffer_multi_device is supported */
   bool accepts_queue CLTX_ZERO;     /* with multi_device: the queue argument selects one of its queues */

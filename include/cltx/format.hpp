@@ -10,26 +10,27 @@ namespace cltx::inline v1 {
 
 enum class channel_encoding : std::uint8_t { unorm, snorm, srgb, unsigned_int, signed_int, half, single };
 
-struct pixel_layout {
-  struct channel {
-    std::uint8_t component;  // of an RGBA colour
-    channel_encoding encoding;
-    std::uint8_t word;   // which of the pixel's words holds it
-    std::uint8_t shift;  // within that word
-    std::uint8_t bits;
-  };
+struct bit_field {
+  std::uint8_t shift = 0, bits = 0;
+};
 
-  channel channels[4] = {};
-  std::size_t channel_count = 0;  // padding is not listed
-  std::size_t word_size = 0, word_count = 0;
+struct pixel_layout {
+  const char* components = "";  // in memory order: '0' to '3' index an RGBA colour, and 'x' is padding
+  channel_encoding encoding = {};
+  std::uint8_t word_size = 0;
+  bool packed = false;       // all channels share one word; otherwise each has its own
+  bit_field fields[4] = {};  // where each component lies in its word
 
   // 0 for a format that cltx does not know.
-  [[nodiscard]] constexpr std::size_t size() const { return word_size * word_count; }
+  [[nodiscard]] constexpr std::size_t size() const {
+    std::size_t channels = 0;
+    while (components[channels] != '\0') ++channels;
+    return packed ? word_size : word_size * channels;
+  }
 };
 
 namespace detail {
 
-// In memory order: '0' to '3' index an RGBA colour, and 'x' is padding.
 constexpr const char* components_of(cl_channel_order order) {
   switch (order) {
     case CL_R:
@@ -60,28 +61,21 @@ constexpr pixel_layout word_per_channel(cl_channel_order order, channel_encoding
                                         std::uint8_t word_size, std::uint8_t bits) {
   const bool srgb = order >= CLTX_ORDER_SRGB && order <= CLTX_ORDER_SBGRA;
   if (srgb && (encoding != channel_encoding::unorm || bits != 8)) return {};
-  pixel_layout pixel{.word_size = word_size};
-  for (const char* next = components_of(order); *next != '\0'; ++next, ++pixel.word_count) {
-    if (*next == 'x') continue;
-    pixel.channels[pixel.channel_count++] = {
-        static_cast<std::uint8_t>(*next - '0'), srgb && *next != '3' ? channel_encoding::srgb : encoding,
-        static_cast<std::uint8_t>(pixel.word_count), static_cast<std::uint8_t>(8 * word_size - bits), bits};
-  }
-  return pixel;
+  const bit_field top{static_cast<std::uint8_t>(8 * word_size - bits), bits};
+  return {
+      components_of(order), srgb ? channel_encoding::srgb : encoding, word_size, false, {top, top, top, top}};
 }
 
-struct bit_field {
-  std::uint8_t shift = 0, bits = 0;
-};
-
 // All channels in one word; `fields` is in RGBA order.
-constexpr pixel_layout one_word(cl_channel_order order, std::size_t word_size, const bit_field (&fields)[4]) {
+constexpr pixel_layout one_word(cl_channel_order order, std::uint8_t word_size,
+                                const bit_field (&fields)[4]) {
   const bool has_alpha = fields[3].bits != 0;
   if (has_alpha ? order != CL_RGBA : order != CL_RGB && order != CL_RGBx) return {};
-  pixel_layout pixel{.channel_count = has_alpha ? 4U : 3U, .word_size = word_size, .word_count = 1};
-  for (std::uint8_t i = 0; i < 4; ++i)
-    pixel.channels[i] = {i, channel_encoding::unorm, 0, fields[i].shift, fields[i].bits};
-  return pixel;
+  return {has_alpha ? "0123" : "012",
+          channel_encoding::unorm,
+          word_size,
+          true,
+          {fields[0], fields[1], fields[2], fields[3]}};
 }
 
 }  // namespace detail

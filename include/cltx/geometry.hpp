@@ -59,15 +59,16 @@ constexpr byte_region in_bytes(pixel_region extent, std::size_t pixel_size) {
   return {extent.width * pixel_size, extent.height, extent.depth};
 }
 
-template <unit Unit>
-constexpr checked_size offset_of(origin<Unit> at, pitch<Unit> step) {
-  return checked_size{at.z} * step.slice + checked_size{at.y} * step.row + at.x;
+// Validation computes with checked_size. What has been validated can use std::size_t.
+template <class Size = checked_size, unit Unit>
+constexpr Size offset_of(origin<Unit> at, pitch<Unit> step) {
+  return Size{at.z} * step.slice + Size{at.y} * step.row + at.x;
 }
 
 // From the first element of a non-empty region to just past its last. Padding after the last row is not part.
 template <unit Unit>
 constexpr checked_size span_of(region<Unit> extent, pitch<Unit> step) {
-  return offset_of<Unit>({extent.width, extent.height - 1, extent.depth - 1}, step);
+  return offset_of(origin<Unit>{extent.width, extent.height - 1, extent.depth - 1}, step);
 }
 
 // Where a region's bytes lie in one piece of memory.
@@ -77,7 +78,7 @@ struct layout {
 
   // The same rows, starting at a later byte of the region.
   [[nodiscard]] constexpr layout advanced(byte_origin by) const {
-    return {offset + offset_of(by, pitch).value(), pitch};
+    return {offset + offset_of<std::size_t>(by, pitch), pitch};
   }
   friend constexpr bool operator==(const layout&, const layout&) = default;
 };
@@ -89,8 +90,7 @@ struct rect_arguments {
 
   // The arguments must be valid for `extent`.
   [[nodiscard]] constexpr layout resolved(byte_region extent) const {
-    const byte_pitch step = byte_pitch{row_pitch, slice_pitch}.resolved(extent);
-    return {offset_of(byte_origin::from(origin), step).value(), step};
+    return layout{0, byte_pitch{row_pitch, slice_pitch}.resolved(extent)}.advanced(byte_origin::from(origin));
   }
 };
 

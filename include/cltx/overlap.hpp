@@ -14,7 +14,10 @@ struct footprint {
   layout at = {};
   byte_region region = {};
 
-  [[nodiscard]] constexpr std::size_t end() const { return at.offset + span_of(region, at.pitch).value(); }
+  [[nodiscard]] constexpr std::size_t end() const {
+    return at.offset +
+           offset_of<std::size_t>(byte_origin{region.width, region.height - 1, region.depth - 1}, at.pitch);
+  }
 };
 
 namespace detail {

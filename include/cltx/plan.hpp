@@ -2,6 +2,7 @@
 // addresses.
 #pragma once
 
+#include <cltx/compiler.hpp>
 #include <cltx/geometry.hpp>
 
 #include <array>
@@ -18,16 +19,33 @@ class fill_pattern {
  public:
   static constexpr std::size_t max_size = 128;
 
-  constexpr fill_pattern() = default;
+  constexpr fill_pattern() : bytes_{}, size_{1} {}
   // `size` is from 1 to max_size. It need not be a power of two: an sRGB pixel has three bytes.
-  fill_pattern(const void* data, std::size_t size) : size_{size} { std::memcpy(bytes_.data(), data, size); }
+  CLTX_OUTLINE fill_pattern(const void* data, std::size_t size) : size_{size} {
+    repeat<max_size>(static_cast<const std::byte*>(data));
+  }
 
+  // The pattern, repeated to max_size bytes.
   [[nodiscard]] constexpr const std::byte* data() const { return bytes_.data(); }
   [[nodiscard]] constexpr std::size_t size() const { return size_; }
 
  private:
-  std::array<std::byte, max_size> bytes_{};
-  std::size_t size_ = 1;
+  // A size known at compile time becomes a broadcast and a few stores.
+  template <std::size_t Size>
+  void repeat(const std::byte* data) {
+    if constexpr (Size == 0) {
+      for (std::size_t at = 0; at < max_size; ++at) bytes_[at] = at < size_ ? data[at] : bytes_[at - size_];
+    } else if (size_ == Size) {
+      std::byte unit[Size];
+      std::memcpy(unit, data, Size);
+      for (std::size_t at = 0; at < max_size; at += Size) std::memcpy(&bytes_[at], unit, Size);
+    } else {
+      repeat<Size / 2>(data);
+    }
+  }
+
+  std::array<std::byte, max_size> bytes_;
+  std::size_t size_;
 };
 
 // In a plan made by plan_copy or plan_fill, no two axes could be merged, depth > 1 implies height > 1, and an
@@ -48,7 +66,7 @@ struct fill_plan {
 namespace detail {
 
 template <std::same_as<byte_pitch>... Pitch>
-constexpr void merge_axes(byte_region& region, Pitch&... pitch) {
+CLTX_INLINE constexpr void merge_axes(byte_region& region, Pitch&... pitch) {
   const auto rows_touch = [&](byte_pitch step) { return step.row == region.width; };
   const auto slices_touch = [&](byte_pitch step) { return step.slice == step.row * region.height; };
   if (region.empty()) region = {0, 1, 1};
@@ -89,20 +107,22 @@ constexpr byte_origin take_part(byte_region& region, std::size_t index, std::siz
 }  // namespace detail
 
 // The pitches must be resolved. Only those of axes longer than 1 are used.
-constexpr copy_plan plan_copy(byte_region region, layout source, layout destination) {
+CLTX_INLINE constexpr copy_plan plan_copy(byte_region region, layout source, layout destination) {
   detail::merge_axes(region, source.pitch, destination.pitch);
   return {region, source, destination};
 }
 
-constexpr fill_plan plan_fill(byte_region region, layout destination, const fill_pattern& pattern) {
+CLTX_INLINE constexpr fill_plan plan_fill(byte_region region, layout destination,
+                                          const fill_pattern& pattern) {
   detail::merge_axes(region, destination.pitch);
   return {region, destination, pattern};
 }
 
 // About how many bytes of cache lines a transfer touches: a better measure of its cost than its volume.
 constexpr std::size_t touched_bytes(byte_region region, byte_pitch pitch) {
+  if (region.height == 1) return region.width;
   const std::size_t apart = region.width + cache_line - 1;
-  const std::size_t per_row = region.height == 1 ? region.width : pitch.row < apart ? pitch.row : apart;
+  const std::size_t per_row = pitch.row < apart ? pitch.row : apart;
   return per_row * region.height * region.depth;
 }
 

@@ -41,7 +41,7 @@ TEST_CASE("the C validators name the rule and the argument") {
       {cltx_validate_migrate(queue, 1, &memory, 4, [](cl_mem) { return fake::buffer(1).memory; }),
        "migrate.unknown_flags flags"},
       {cltx_validate_wait_list(queue, 1, &event, true,
-                               [](cl_event) { return cltx_event_facts{true, 1, true}; }),
+                               [](cl_event) { return cltx_event_facts{false, 1, true}; }),
        "wait_list.failed_event event_wait_list"},
       {cltx_validate_read_image(queue, plane, zero, box, 0, 64, host),
        "image.unused_slice_pitch slice_pitch"},

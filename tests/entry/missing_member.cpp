@@ -2,7 +2,7 @@
 #include <cltx/entry/buffer.hpp>
 
 struct forgetful {
-  std::optional<cltx::queue_facts> describe_queue(cl_command_queue);
+  cltx::queue_facts describe_queue(cl_command_queue);
   cltx::event_facts describe_event(cl_event);
   cl_int submit(const cltx::submission<>&, const auto&) { return CL_SUCCESS; }
   void refused(const cltx::submission<>&, const cltx::violation&);

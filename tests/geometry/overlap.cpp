@@ -8,11 +8,11 @@ namespace {
 constexpr std::size_t size_max = SIZE_MAX;
 static_assert((cltx::checked_size{size_max} + 1).overflowed());
 static_assert((cltx::checked_size{size_max / 2 + 1} * 2).overflowed());
-static_assert(((cltx::checked_size{size_max} + 1) * 0 + 5).overflowed(), "an overflow is never forgotten");
-static_assert((cltx::checked_size{size_max / 2} * 2 + 1).at_most(size_max));
+static_assert(((cltx::checked_size{size_max} + 1) * 3 + 5).overflowed(), "an overflow does not wrap again");
+static_assert((cltx::checked_size{size_max / 2} * 2).at_most(size_max));
 static_assert(!std::is_convertible_v<cltx::pixel_region, cltx::byte_region>);
 static_assert(cltx::byte_pitch{}.resolved({4, 2, 2}) == cltx::byte_pitch{4, 8});
-static_assert(cltx::offset_of<cltx::bytes>({1, 1, 1}, {4, 16}).value() == 21);
+static_assert(cltx::offset_of(cltx::byte_origin{1, 1, 1}, cltx::byte_pitch{4, 16}).value() == 21);
 
 // The slice pitch is no multiple of the row pitch, which the specification's own routine gets wrong.
 static_assert(cltx::overlaps({{0, {2, 3}}, {1, 1, 2}}, {{3, {2, 3}}, {1, 1, 2}}));

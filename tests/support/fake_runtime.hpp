@@ -52,7 +52,7 @@ struct fake_runtime {
   }
 
   cltx::queue_facts queue{.context = 1, .images = true, .svm = true};
-  cltx::event_facts event{.valid = true, .context = 1};
+  cltx::event_facts event{.context = 1};
   cltx::command_buffer_facts target{.sync_points = 2};
   std::map<int, cltx::image_facts> objects{{a, buffer(a)},
                                            {b, buffer(b)},
@@ -74,19 +74,19 @@ struct fake_runtime {
   cltx::violation refusal;
   std::string refused_function;
 
-  [[nodiscard]] std::optional<cltx::queue_facts> describe_queue(int handle) const {
-    return handle == the_queue ? std::optional{queue} : std::nullopt;
+  [[nodiscard]] cltx::queue_facts describe_queue(int handle) const {
+    return handle == the_queue ? queue : cltx::queue_facts{.invalid = true};
   }
-  std::optional<cltx::memory_facts> describe_memory(int handle) {
-    return objects.contains(handle) ? std::optional{objects[handle].memory} : std::nullopt;
+  cltx::memory_facts describe_memory(int handle) {
+    return objects.contains(handle) ? objects[handle].memory : cltx::memory_facts{};
   }
   cltx::image_facts describe_image(const cltx::queue_facts&, int handle) { return objects.at(handle); }
   [[nodiscard]] cltx::event_facts describe_event(int handle) const {
-    return handle == the_event ? event : cltx::event_facts{};
+    return handle == the_event ? event : cltx::event_facts{.invalid = true};
   }
-  std::optional<cltx::command_buffer_facts> describe_command_buffer(int handle, int) {
+  cltx::command_buffer_facts describe_command_buffer(int handle, int) {
     target.queue = queue;
-    return handle == the_recording ? std::optional{target} : std::nullopt;
+    return handle == the_recording ? target : cltx::command_buffer_facts{.invalid = true};
   }
   cltx::allocation_facts find_svm(const cltx::queue_facts&, const void* pointer) const {
     const std::uintptr_t base = cltx::identity(svm.data());

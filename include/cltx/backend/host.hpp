@@ -4,7 +4,7 @@
 #include <cltx/backend/backend.hpp>
 #include <cltx/backend/host/executor.hpp>
 #include <cltx/backend/host/kernels.hpp>
-#include <cltx/backend/host/machine.hpp>
+#include <cltx/backend/host/thresholds.hpp>
 
 #include <cstddef>
 
@@ -39,25 +39,20 @@ class host_backend {
   static constexpr outcome unreachable = outcome::decline("the CPU cannot address an operand");
 
   outcome run(const auto& plan, auto*... operands) const {
-    const std::size_t touched = touched_bytes(plan);
-    const bool stream = touched > machine_.shared_cache / 4 * 3;
-    if (const std::size_t parts = count_parts(touched); parts == 1) {
-      host::detail::run(machine_.vectors, plan, operands..., stream);
-    } else {
-      executor_.for_each(parts, [&](std::size_t index) {
-        host::detail::run(machine_.vectors, part(plan, index, parts), operands..., stream);
-      });
-    }
+    if (host::effort(plan) < machine_.core_cache) [[likely]]
+      host::detail::run(machine_.vectors, plan, operands..., host::residence::core_cache);
+    else
+      run_large(plan, operands...);
     return outcome::accept("the CPU addresses every operand");
   }
 
-  // A part must outlast the hand-off to another thread. Several parts a thread let the others make up for one
-  // that starts late.
-  [[nodiscard]] std::size_t count_parts(std::size_t touched) const {
-    if (touched < machine_.core_cache) return 1;
-    const std::size_t threads = executor_.concurrency(), worthwhile = touched / (machine_.core_cache / 4 + 1);
-    if (threads <= 1 || worthwhile <= 1) return 1;
-    return worthwhile < 8 * threads ? worthwhile : 8 * threads;
+  CLTX_OUTLINE void run_large(const auto& plan, auto*... operands) const {
+    const host::residence where = host::residence_of(machine_, plan);
+    const std::size_t parts = host::count_parts(machine_, host::effort(plan), executor_.concurrency());
+    const auto run_part = [&](std::size_t index) {
+      host::detail::run(machine_.vectors, part(plan, index, parts), operands..., where);
+    };
+    parts == 1 ? run_part(0) : executor_.for_each(parts, run_part);
   }
 
   host::machine machine_;

@@ -20,13 +20,14 @@ constexpr layout layout_of_side(const Side& side, Pitches pitches = {}) {
 }
 
 template <class Source, class Destination, class Pitches = no_images>
-constexpr copy_plan lower(const copy_command<Source, Destination>& command, Pitches pitches = {}) {
+CLTX_INLINE constexpr copy_plan lower(const copy_command<Source, Destination>& command,
+                                      Pitches pitches = {}) {
   return plan_copy(command.region, layout_of_side(command.source, pitches),
                    layout_of_side(command.destination, pitches));
 }
 
 template <class Destination, class Pitches = no_images>
-constexpr fill_plan lower(const fill_command<Destination>& command, Pitches pitches = {}) {
+CLTX_INLINE constexpr fill_plan lower(const fill_command<Destination>& command, Pitches pitches = {}) {
   return plan_fill(command.region, layout_of_side(command.destination, pitches), command.pattern);
 }
 

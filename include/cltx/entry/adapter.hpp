@@ -9,7 +9,7 @@
 #include <boost/mp11/utility.hpp>
 
 #include <concepts>
-#include <optional>
+
 #include <span>
 
 // Current headers declare these only for beta extensions.
@@ -71,33 +71,34 @@ using event_handle = typename handles_of<Adapter>::event;
 template <class Adapter>
 using command_buffer_handle = typename handles_of<Adapter>::command_buffer;
 
-// One concept for each member. Only those that the adopted shims use are required.
+// One concept for each member. Only those that the adopted shims use are required. Facts are returned by
+// value or by reference; for a bad handle they say `invalid`, or have type 0.
 
 template <class A>
 concept describes_queues = requires(A& adapter, queue_handle<A> queue) {
-  { adapter.describe_queue(queue) } -> std::same_as<std::optional<queue_facts>>;
+  { adapter.describe_queue(queue) } -> std::convertible_to<queue_facts>;
 };
 
 template <class A>
 concept describes_memory = requires(A& adapter, memory_handle<A> memory) {
-  { adapter.describe_memory(memory) } -> std::same_as<std::optional<memory_facts>>;
+  { adapter.describe_memory(memory) } -> std::convertible_to<memory_facts>;
 };
 
-// Asked only of a handle that describe_memory called an image. `memory` may be left zero.
+// Asked only of a handle that describe_memory called an image.
 template <class A>
 concept describes_images = requires(A& adapter, const queue_facts& queue, memory_handle<A> image) {
-  { adapter.describe_image(queue, image) } -> std::same_as<image_facts>;
+  { adapter.describe_image(queue, image) } -> std::convertible_to<image_facts>;
 };
 
 template <class A>
 concept describes_events = requires(A& adapter, event_handle<A> event) {
-  { adapter.describe_event(event) } -> std::same_as<event_facts>;
+  { adapter.describe_event(event) } -> std::convertible_to<event_facts>;
 };
 
 template <class A>
 concept describes_command_buffers =
     requires(A& adapter, command_buffer_handle<A> target, queue_handle<A> queue) {
-      { adapter.describe_command_buffer(target, queue) } -> std::same_as<std::optional<command_buffer_facts>>;
+      { adapter.describe_command_buffer(target, queue) } -> std::convertible_to<command_buffer_facts>;
     };
 
 template <class A, class Command>

@@ -16,7 +16,7 @@ struct read_write_buffer {
   template <class Call>
   static violation run(Call& call, Memory buffer, cl_bool blocking, std::size_t offset, std::size_t size,
                        host_pointer<Way> ptr) {
-    const memory_facts facts = call.memory(buffer);
+    const memory_facts& facts = call.memory(buffer);
     if (auto found = validate_read_write_buffer(call.queue, Way, facts, offset, size, ptr)) return found;
     return call.submit(
         directed_copy<Way>(CL_COMMAND_READ_BUFFER, CL_COMMAND_WRITE_BUFFER,
@@ -32,7 +32,7 @@ struct read_write_buffer_rect {
                        const std::size_t* host_origin, const std::size_t* region,
                        std::size_t buffer_row_pitch, std::size_t buffer_slice_pitch,
                        std::size_t host_row_pitch, std::size_t host_slice_pitch, host_pointer<Way> ptr) {
-    const memory_facts facts = call.memory(buffer);
+    const memory_facts& facts = call.memory(buffer);
     const rect_arguments in_buffer{buffer_origin, buffer_row_pitch, buffer_slice_pitch};
     const rect_arguments in_host{host_origin, host_row_pitch, host_slice_pitch};
     if (auto found = validate_read_write_buffer_rect(call.queue, Way, facts, in_buffer, in_host, region, ptr))
@@ -50,12 +50,12 @@ struct copy_buffer {
   template <class Call>
   static violation run(Call& call, Memory src_buffer, Memory dst_buffer, std::size_t src_offset,
                        std::size_t dst_offset, std::size_t size) {
-    const memory_facts source = call.memory(src_buffer), destination = call.memory(dst_buffer);
+    const memory_facts &source = call.memory(src_buffer), &destination = call.memory(dst_buffer);
     if constexpr (PeerToPeer) {
       if (auto found =
               validate_copy_buffer_p2p(call.queue, source, destination, src_offset, dst_offset, size))
         return found;
-      call.queue.waived |= waive("wait_list.foreign_event");  // the peer's commands must be awaitable
+      call.events_from_any_context = true;  // the peer's commands must be awaitable
     } else {
       if (auto found = validate_copy_buffer(call.queue, source, destination, src_offset, dst_offset, size))
         return found;
@@ -73,7 +73,7 @@ struct copy_buffer_rect {
   static violation run(Call& call, Memory src_buffer, Memory dst_buffer, const std::size_t* src_origin,
                        const std::size_t* dst_origin, const std::size_t* region, std::size_t src_row_pitch,
                        std::size_t src_slice_pitch, std::size_t dst_row_pitch, std::size_t dst_slice_pitch) {
-    const memory_facts source = call.memory(src_buffer), destination = call.memory(dst_buffer);
+    const memory_facts &source = call.memory(src_buffer), &destination = call.memory(dst_buffer);
     const rect_arguments from{src_origin, src_row_pitch, src_slice_pitch};
     const rect_arguments to{dst_origin, dst_row_pitch, dst_slice_pitch};
     if (auto found = validate_copy_buffer_rect(call.queue, source, destination, from, to, region))
@@ -90,7 +90,7 @@ struct fill_buffer {
   template <class Call>
   static violation run(Call& call, Memory buffer, const void* pattern, std::size_t pattern_size,
                        std::size_t offset, std::size_t size) {
-    const memory_facts facts = call.memory(buffer);
+    const memory_facts& facts = call.memory(buffer);
     if (auto found = validate_fill_buffer(call.queue, facts, pattern, pattern_size, offset, size))
       return found;
     return call.submit(fill_command<buffer_side<Memory>>{CL_COMMAND_FILL_BUFFER,
@@ -105,7 +105,7 @@ struct map_buffer {
   template <class Call>
   static violation run(Call& call, Memory buffer, cl_bool blocking, cl_map_flags flags, std::size_t offset,
                        std::size_t size) {
-    const memory_facts facts = call.memory(buffer);
+    const memory_facts& facts = call.memory(buffer);
     if (auto found = validate_map_buffer(call.queue, facts, flags, offset, size)) return found;
     return call.map(map_command<buffer_side<Memory>>{CL_COMMAND_MAP_BUFFER,
                                                      make_buffer_side(buffer, facts, {offset}, {size}),

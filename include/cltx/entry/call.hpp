@@ -16,26 +16,25 @@ namespace cltx::inline v1::detail {
 template <class Adapter, class Envelope>
 struct call {
   Adapter& adapter;
+  const queue_facts& queue;
   Envelope envelope;
-  queue_facts queue = {};
 
-  // An invalid handle gives facts of type 0, which every validator refuses.
-  [[nodiscard]] memory_facts memory(memory_handle<Adapter> handle) const {
-    CLTX_NEEDS("std::optional<cltx::memory_facts> describe_memory(cl_mem)", describes_memory<Adapter>) {
-      if (const auto facts = adapter.describe_memory(handle)) return *facts;
+  [[nodiscard]] decltype(auto) memory(memory_handle<Adapter> handle) const {
+    CLTX_NEEDS("cltx::memory_facts describe_memory(cl_mem)", describes_memory<Adapter>) {
+      return adapter.describe_memory(handle);
     }
-    return {};
+    else {
+      return memory_facts{};
+    }
   }
 
   [[nodiscard]] image_facts image(memory_handle<Adapter> handle) const {
-    const memory_facts common = memory(handle);
-    image_facts facts;
+    const memory_facts& common = memory(handle);
     CLTX_NEEDS("cltx::image_facts describe_image(const cltx::queue_facts&, cl_mem)",
                describes_images<Adapter>) {
-      if (axis_count(common.type) != 0) facts = adapter.describe_image(queue, handle);
+      if (axis_count(common.type) != 0) return adapter.describe_image(queue, handle);
     }
-    facts.memory = common;
-    return facts;
+    return {.memory = common};
   }
 
   [[nodiscard]] svm_argument svm(const void* pointer) const {
@@ -44,17 +43,18 @@ struct call {
     return {pointer};
   }
 
-  // The code for the application. Only a violation is the application's fault, so only that is reported.
+  // The code for the application. Only a broken rule is the application's fault, so only that is reported.
   [[nodiscard]] cl_int conclude(const violation& found) const {
     CLTX_NEEDS("void refused(const Envelope&, const cltx::violation&)", hears_refusals<Adapter, Envelope>) {
-      if (found.rule != rule::none) adapter.refused(envelope, found);
+      if (found.rule != rule::none) [[unlikely]]
+        adapter.refused(envelope, found);
     }
     return found.code;
   }
 
  protected:
   template <class Command>
-  violation extra_check(const Command& command) const {
+  [[nodiscard]] violation extra_check(const Command& command) const {
     if constexpr (checks<Adapter, Command>) return adapter.check(queue, command);
     return {};
   }
@@ -71,17 +71,20 @@ struct enqueue_call : call<Adapter, submission<handles_of<Adapter>>> {
 
   cl_uint event_count;
   const event_handle<Adapter>* events;
+  bool events_from_any_context = false;
+  mapping mapped = {};
 
-  violation open() {
-    CLTX_NEEDS("std::optional<cltx::queue_facts> describe_queue(cl_command_queue)",
-               describes_queues<Adapter>) {
-      queue = adapter.describe_queue(envelope.queue).value_or(queue_facts{.invalid = true});
+  static decltype(auto) describe(Adapter& runtime, queue_handle<Adapter> handle) {
+    CLTX_NEEDS("cltx::queue_facts describe_queue(cl_command_queue)", describes_queues<Adapter>) {
+      return runtime.describe_queue(handle);
     }
-    return validate_queue(queue);
+    else {
+      return queue_facts{};
+    }
   }
 
   template <class Command>
-  violation submit(const Command& command, cl_bool blocking = CL_FALSE) {
+  CLTX_INLINE violation submit(const Command& command, cl_bool blocking = CL_FALSE) {
     CLTX_CHECK(close(command, blocking));
     CLTX_NEEDS("cl_int submit(const cltx::submission<>&, const Command&) for this command",
                submits<Adapter, Command>) {
@@ -100,20 +103,21 @@ struct enqueue_call : call<Adapter, submission<handles_of<Adapter>>> {
     return {};
   }
 
-  mapping mapped = {};
-
  private:
-  violation close(const auto& command, cl_bool blocking) {
+  CLTX_INLINE violation close(const auto& command, cl_bool blocking) {
     envelope.blocking = blocking != CL_FALSE;
     if (event_count != 0 || events != nullptr) CLTX_CHECK(take_wait_list());
     return base::extra_check(command);
   }
 
-  violation take_wait_list() {
+  CLTX_OUTLINE violation take_wait_list() {
+    queue_facts waiting = queue;
+    if (events_from_any_context) waiting.waived |= waive("wait_list.foreign_event");
     CLTX_NEEDS("cltx::event_facts describe_event(cl_event)", describes_events<Adapter>) {
-      CLTX_CHECK(
-          validate_wait_list(queue, event_count, events, envelope.blocking,
-                             [this](event_handle<Adapter> event) { return adapter.describe_event(event); }));
+      const auto describe_event = [this](event_handle<Adapter> event) {
+        return adapter.describe_event(event);
+      };
+      CLTX_CHECK(validate_wait_list(waiting, event_count, events, envelope.blocking, describe_event));
     }
     envelope.wait_list = {events, event_count};
     return {};
@@ -126,21 +130,17 @@ struct record_call : call<Adapter, recording<handles_of<Adapter>>> {
   using base::adapter, base::envelope, base::queue;
   static constexpr bool recorded = true;
 
+  const command_buffer_facts& target;
   cl_uint sync_point_count;
   const cl_uint* sync_points;
-  command_buffer_facts target = {};
 
-  violation open(const cl_ulong* properties, const void* mutable_handle) {
-    CLTX_NEEDS(
-        "std::optional<cltx::command_buffer_facts> describe_command_buffer(cl_command_buffer_khr, "
-        "cl_command_queue)",
-        describes_command_buffers<Adapter>) {
-      const auto facts = adapter.describe_command_buffer(envelope.command_buffer, envelope.queue);
-      if (!facts) return require<rule::record_invalid_command_buffer>(false, "command_buffer");
-      target = *facts;
-      queue = facts->queue;
+  static command_buffer_facts describe(Adapter& runtime, command_buffer_handle<Adapter> handle,
+                                       queue_handle<Adapter> on) {
+    CLTX_NEEDS("cltx::command_buffer_facts describe_command_buffer(cl_command_buffer_khr, cl_command_queue)",
+               describes_command_buffers<Adapter>) {
+      return runtime.describe_command_buffer(handle, on);
     }
-    return validate_recording(target, envelope.queue != queue_handle<Adapter>{}, properties, mutable_handle);
+    return {};
   }
 
   template <class Command>

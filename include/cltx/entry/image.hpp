@@ -51,7 +51,7 @@ template <direction Way, class Call, class Memory>
 violation copy_image_buffer(Call& call, Memory image, Memory buffer, const std::size_t* origin,
                             const std::size_t* region, std::size_t offset) {
   const image_facts pixels = call.image(image);
-  const memory_facts bytes = call.memory(buffer);
+  const memory_facts& bytes = call.memory(buffer);
   if (auto found = validate_copy_image_buffer(call.queue, Way, pixels, bytes, origin, region, offset))
     return found;
   const byte_region extent = bytes_of(pixels, region);

@@ -37,11 +37,11 @@ struct enqueue_shim<Adapter, Name, Kind, boost::mp11::mp_list<Own...>> {
   using queue = queue_handle<Adapter>;
   using event = event_handle<Adapter>;
 
-  static cl_int with(Adapter& adapter, queue command_queue, Own... own, cl_uint count, const event* wait_list,
-                     event* out) {
-    enqueue_call<Adapter> call{
-        {adapter, {.function = name, .queue = command_queue, .event = out}}, count, wait_list};
-    if (const violation found = call.open()) return call.conclude(found);
+  CLTX_INLINE static cl_int with(Adapter& adapter, queue command_queue, Own... own, cl_uint count,
+                                 const event* wait_list, event* out) {
+    const queue_facts& facts = enqueue_call<Adapter>::describe(adapter, command_queue);
+    enqueue_call<Adapter> call{{adapter, facts, {name, command_queue, {}, out}}, count, wait_list};
+    if (const violation found = validate_queue(facts)) return call.conclude(found);
     return call.conclude(Kind::run(call, own...));
   }
 
@@ -66,9 +66,9 @@ struct map_shim<Adapter, Name, Kind, boost::mp11::mp_list<Own...>> {
 
   static void* with(Adapter& adapter, queue command_queue, Own... own, cl_uint count, const event* wait_list,
                     event* out, cl_int* errcode_ret) {
-    enqueue_call<Adapter> call{
-        {adapter, {.function = name, .queue = command_queue, .event = out}}, count, wait_list};
-    const violation found = call.open();
+    const queue_facts& facts = enqueue_call<Adapter>::describe(adapter, command_queue);
+    enqueue_call<Adapter> call{{adapter, facts, {name, command_queue, {}, out}}, count, wait_list};
+    const violation found = validate_queue(facts);
     const cl_int code = call.conclude(found ? found : Kind::run(call, own...));
     if (errcode_ret != nullptr) *errcode_ret = code;
     return code == CL_SUCCESS ? call.mapped.pointer : nullptr;
@@ -98,12 +98,11 @@ struct record_shim<Adapter, Name, Kind, boost::mp11::mp_list<Own...>> {
   static cl_int with(Adapter& adapter, target command_buffer, queue command_queue, const cl_ulong* properties,
                      Own... own, cl_uint count, const cl_uint* wait_list, cl_uint* out,
                      _cl_mutable_command_khr** mutable_handle) {
+    const command_buffer_facts facts = record_call<Adapter>::describe(adapter, command_buffer, command_queue);
     record_call<Adapter> call{
-        {adapter,
-         {.function = name, .command_buffer = command_buffer, .queue = command_queue, .sync_point = out}},
-        count,
-        wait_list};
-    const violation found = call.open(properties, static_cast<const void*>(mutable_handle));
+        {adapter, facts.queue, {name, command_buffer, command_queue, {}, out}}, facts, count, wait_list};
+    const violation found = validate_recording(facts, command_queue != queue{}, properties,
+                                               static_cast<const void*>(mutable_handle));
     return call.conclude(found ? found : Kind::run(call, own...));
   }
 

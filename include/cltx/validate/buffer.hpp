@@ -19,8 +19,8 @@ inline constexpr rect_names source_rect{"src_buffer", "src_origin", "src_row_pit
 inline constexpr rect_names destination_rect{"dst_buffer", "dst_origin", "dst_row_pitch", "dst_slice_pitch"};
 
 // `holds(offset, span)` judges the bytes that the side covers. The region must not be empty.
-constexpr violation rect_side(const queue_like auto& queue, const rect_arguments& side, byte_region region,
-                              const rect_names& names, auto holds) {
+CLTX_INLINE constexpr violation rect_side(const queue_like auto& queue, const rect_arguments& side,
+                                          byte_region region, const rect_names& names, auto holds) {
   const byte_pitch pitch = byte_pitch{side.row_pitch, side.slice_pitch}.resolved(region);
   CLTX_CHECK(not_null(side.origin, names.origin));
   CLTX_CHECK(row_fits(side.row_pitch, region.width, names.row_pitch));
@@ -29,15 +29,16 @@ constexpr violation rect_side(const queue_like auto& queue, const rect_arguments
   return holds(offset_of(byte_origin::from(side.origin), pitch), span_of(region, pitch));
 }
 
-constexpr violation rect_in_buffer(const queue_like auto& queue, const sized auto& buffer,
-                                   const rect_arguments& side, byte_region region, const rect_names& names) {
-  return rect_side(queue, side, region, names, [&](checked_size offset, checked_size span) {
+CLTX_INLINE constexpr violation rect_in_buffer(const queue_like auto& queue, const sized auto& buffer,
+                                               const rect_arguments& side, byte_region region,
+                                               const rect_names& names) {
+  return rect_side(queue, side, region, names, [&](checked_size offset, checked_size span) CLTX_INLINE {
     return in_bounds(buffer, offset, span, names.memory);
   });
 }
 
-constexpr violation copy_operands(const queue_like auto& queue, const memory_like auto& source,
-                                  const memory_like auto& destination) {
+CLTX_INLINE constexpr violation copy_operands(const queue_like auto& queue, const memory_like auto& source,
+                                              const memory_like auto& destination) {
   // Both handles first: an invalid one has no context to compare.
   CLTX_CHECK(has_type(source, true, "src_buffer"));
   CLTX_CHECK(has_type(destination, true, "dst_buffer"));
@@ -50,9 +51,9 @@ constexpr violation copy_operands(const queue_like auto& queue, const memory_lik
 }  // namespace check
 
 // clEnqueueReadBuffer and clEnqueueWriteBuffer.
-constexpr violation validate_read_write_buffer(const queue_like auto& queue, direction way,
-                                               const memory_like auto& buffer, std::size_t offset,
-                                               std::size_t size, const void* ptr) {
+CLTX_INLINE constexpr violation validate_read_write_buffer(const queue_like auto& queue, direction way,
+                                                           const memory_like auto& buffer, std::size_t offset,
+                                                           std::size_t size, const void* ptr) {
   CLTX_CHECK(check::usable_buffer(queue, buffer, "buffer"));
   CLTX_CHECK(check::host_access(queue, buffer, way, "buffer"));
   CLTX_CHECK(check::not_null(ptr, "ptr"));
@@ -61,11 +62,11 @@ constexpr violation validate_read_write_buffer(const queue_like auto& queue, dir
 }
 
 // clEnqueueReadBufferRect and clEnqueueWriteBufferRect.
-constexpr violation validate_read_write_buffer_rect(const queue_like auto& queue, direction way,
-                                                    const memory_like auto& buffer,
-                                                    const rect_arguments& in_buffer,
-                                                    const rect_arguments& in_host, const std::size_t* region,
-                                                    const void* ptr) {
+CLTX_INLINE constexpr violation validate_read_write_buffer_rect(const queue_like auto& queue, direction way,
+                                                                const memory_like auto& buffer,
+                                                                const rect_arguments& in_buffer,
+                                                                const rect_arguments& in_host,
+                                                                const std::size_t* region, const void* ptr) {
   CLTX_CHECK(check::usable_buffer(queue, buffer, "buffer"));
   CLTX_CHECK(check::host_access(queue, buffer, way, "buffer"));
   CLTX_CHECK(check::not_null(ptr, "ptr"));
@@ -73,14 +74,15 @@ constexpr violation validate_read_write_buffer_rect(const queue_like auto& queue
   const auto extent = byte_region::from(region);
   CLTX_CHECK(check::rect_in_buffer(queue, buffer, in_buffer, extent, check::buffer_rect));
   return check::rect_side(queue, in_host, extent, check::host_rect,
-                          [&](checked_size offset, checked_size span) {
-                            return check::addressable(ptr, offset + span, "host_origin");
-                          });
+                          [&](checked_size offset, checked_size span)
+                              CLTX_INLINE { return check::addressable(ptr, offset + span, "host_origin"); });
 }
 
-constexpr violation validate_copy_buffer(const queue_like auto& queue, const memory_like auto& source,
-                                         const memory_like auto& destination, std::size_t src_offset,
-                                         std::size_t dst_offset, std::size_t size) {
+CLTX_INLINE constexpr violation validate_copy_buffer(const queue_like auto& queue,
+                                                     const memory_like auto& source,
+                                                     const memory_like auto& destination,
+                                                     std::size_t src_offset, std::size_t dst_offset,
+                                                     std::size_t size) {
   CLTX_CHECK(check::copy_operands(queue, source, destination));
   CLTX_CHECK(check::empty_allowed(size, queue.api_version));
   CLTX_CHECK(check::in_bounds(source, src_offset, size, "src_buffer"));
@@ -101,11 +103,9 @@ constexpr violation validate_copy_buffer_p2p(const queue_like auto& queue, const
   return validate_copy_buffer(lenient, source, destination, src_offset, dst_offset, size);
 }
 
-constexpr violation validate_copy_buffer_rect(const queue_like auto& queue, const memory_like auto& source,
-                                              const memory_like auto& destination,
-                                              const rect_arguments& in_source,
-                                              const rect_arguments& in_destination,
-                                              const std::size_t* region) {
+CLTX_INLINE constexpr violation validate_copy_buffer_rect(
+    const queue_like auto& queue, const memory_like auto& source, const memory_like auto& destination,
+    const rect_arguments& in_source, const rect_arguments& in_destination, const std::size_t* region) {
   CLTX_CHECK(check::copy_operands(queue, source, destination));
   CLTX_CHECK(check::region_not_empty(region));
   const auto extent = byte_region::from(region);
@@ -119,9 +119,10 @@ constexpr violation validate_copy_buffer_rect(const queue_like auto& queue, cons
   return {};
 }
 
-constexpr violation validate_fill_buffer(const queue_like auto& queue, const memory_like auto& buffer,
-                                         const void* pattern, std::size_t pattern_size, std::size_t offset,
-                                         std::size_t size) {
+CLTX_INLINE constexpr violation validate_fill_buffer(const queue_like auto& queue,
+                                                     const memory_like auto& buffer, const void* pattern,
+                                                     std::size_t pattern_size, std::size_t offset,
+                                                     std::size_t size) {
   CLTX_CHECK(check::usable_buffer(queue, buffer, "buffer"));
   CLTX_CHECK(check::is_mutable(buffer, "buffer"));
   CLTX_CHECK(check::fill_arguments(queue, pattern, pattern_size, offset, "offset", size));

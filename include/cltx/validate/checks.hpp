@@ -1,6 +1,7 @@
 // The single rules that several commands share. Each reads only the members that its concepts name.
 #pragma once
 
+#include <cltx/compiler.hpp>
 #include <cltx/facts.hpp>
 #include <cltx/storage.hpp>
 #include <cltx/validate/violation.hpp>
@@ -26,7 +27,7 @@ constexpr violation addressable(const void* pointer, checked_size end, const cha
       end.at_most(PTRDIFF_MAX) && !(end + address_of(pointer)).overflowed(), name);
 }
 
-constexpr violation has_type(const typed auto& memory, bool right_type, const char* name) {
+CLTX_INLINE constexpr violation has_type(const typed auto& memory, bool right_type, const char* name) {
   if (memory.type == 0) return require<rule::memory_invalid>(false, name);
   return require<rule::memory_wrong_type>(right_type, name, memory.type);
 }
@@ -63,8 +64,8 @@ constexpr violation aligned(const placed auto& buffer, std::size_t alignment_byt
       alignment_bytes);
 }
 
-constexpr violation in_bounds(const sized auto& buffer, checked_size offset, checked_size size,
-                              const char* name) {
+CLTX_INLINE constexpr violation in_bounds(const sized auto& buffer, checked_size offset, checked_size size,
+                                          const char* name) {
   const checked_size end = offset + size;
   if (end.overflowed()) return require<rule::argument_overflow>(false, name);
   return require<rule::buffer_out_of_bounds>(end.value() <= buffer.size, name, offset.value(), end.value(),
@@ -75,7 +76,7 @@ constexpr violation empty_allowed(std::size_t size, unsigned api_version) {
   return require<rule::buffer_empty_transfer>(size != 0 || api_version == 0 || api_version >= 210, "size");
 }
 
-constexpr violation region_not_empty(const std::size_t* region) {
+CLTX_INLINE constexpr violation region_not_empty(const std::size_t* region) {
   if (region == nullptr) return not_null(region, "region");
   return require<rule::region_empty>(!byte_region::from(region).empty(), "region", region[0], region[1],
                                      region[2]);
@@ -87,8 +88,8 @@ constexpr violation row_fits(std::size_t row_pitch, std::size_t width, const cha
 }
 
 // `row_pitch` is the resolved one.
-constexpr violation slice_fits(std::size_t slice_pitch, std::size_t row_pitch, std::size_t height,
-                               const char* name) {
+CLTX_INLINE constexpr violation slice_fits(std::size_t slice_pitch, std::size_t row_pitch, std::size_t height,
+                                           const char* name) {
   const checked_size needed = checked_size{row_pitch} * height;
   if (needed.overflowed()) return require<rule::argument_overflow>(false, "region");
   return require<rule::rect_slice_pitch_too_small>(slice_pitch == 0 || slice_pitch >= needed.value(), name,
@@ -106,8 +107,9 @@ constexpr violation same_pitches(byte_pitch source, byte_pitch destination) {
                                             source.slice, destination.slice);
 }
 
-constexpr violation disjoint(const storage_range& source, const storage_range& destination,
-                             const char* name) {
+// Out of line: it is large, and needed only within one allocation.
+CLTX_OUTLINE constexpr violation disjoint(const storage_range& source, const storage_range& destination,
+                                          const char* name) {
   return require<rule::copy_overlap>(!overlaps(source, destination), name, source.bytes.at.offset,
                                      destination.bytes.at.offset);
 }

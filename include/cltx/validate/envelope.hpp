@@ -8,7 +8,7 @@
 
 namespace cltx::inline v1 {
 
-constexpr violation validate_queue(const queue_like auto& queue) {
+CLTX_INLINE constexpr violation validate_queue(const queue_like auto& queue) {
   CLTX_CHECK(require<rule::queue_invalid>(!queue.invalid, "command_queue"));
   CLTX_CHECK(require<rule::queue_on_device>(!queue.on_device, "command_queue"));
   CLTX_CHECK(require<rule::queue_device_unavailable>(!queue.device_unavailable, "command_queue"));
@@ -23,7 +23,7 @@ constexpr violation validate_wait_list(const queue_like auto& queue, cl_uint cou
   CLTX_CHECK(require<rule::wait_list_count_mismatch>((count == 0) == (events == nullptr), name, count));
   for (cl_uint i = 0; i < count; ++i) {
     const auto event = describe(events[i]);
-    CLTX_CHECK(require<rule::wait_list_invalid_event>(event.valid, name, i));
+    CLTX_CHECK(require<rule::wait_list_invalid_event>(!event.invalid, name, i));
     CLTX_CHECK(require<rule::wait_list_foreign_event>(event.context == queue.context, name, i));
     CLTX_CHECK(require<rule::wait_list_failed_event>(!blocking || !event.failed, name, i));
   }
@@ -33,6 +33,7 @@ constexpr violation validate_wait_list(const queue_like auto& queue, cl_uint cou
 constexpr violation validate_recording(const command_buffer_facts& target, bool queue_given,
                                        const cl_ulong* properties, const void* mutable_handle) {
   const queue_facts& queue = target.queue;
+  CLTX_CHECK(require<rule::record_invalid_command_buffer>(!target.invalid, "command_buffer"));
   CLTX_CHECK(require<rule::record_wrong_queue>(target.multi_device ? target.accepts_queue : !queue_given,
                                                "command_queue"));
   CLTX_CHECK(require<rule::record_finalized>(!target.finalized, "command_buffer"));

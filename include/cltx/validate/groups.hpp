@@ -2,29 +2,30 @@
 #pragma once
 
 #include <cltx/access.hpp>
+#include <cltx/compiler.hpp>
 #include <cltx/validate/checks.hpp>
 
 #include <cstddef>
 
 namespace cltx::inline v1::check {
 
-constexpr violation usable_memory(const queue_like auto& queue, const memory_like auto& memory,
-                                  bool right_type, const char* name) {
+CLTX_INLINE constexpr violation usable_memory(const queue_like auto& queue, const memory_like auto& memory,
+                                              bool right_type, const char* name) {
   CLTX_CHECK(has_type(memory, right_type, name));
   CLTX_CHECK(same_context(queue, memory, name));
   CLTX_CHECK(fits_device(memory, queue.max_allocation, name));
   return {};
 }
 
-constexpr violation usable_buffer(const queue_like auto& queue, const memory_like auto& buffer,
-                                  const char* name) {
+CLTX_INLINE constexpr violation usable_buffer(const queue_like auto& queue, const memory_like auto& buffer,
+                                              const char* name) {
   CLTX_CHECK(usable_memory(queue, buffer, buffer.type == CL_MEM_OBJECT_BUFFER, name));
   CLTX_CHECK(aligned(buffer, queue.base_alignment_bytes, name));
   return {};
 }
 
-constexpr violation host_access(const queue_like auto& queue, const flagged auto& memory, direction way,
-                                const char* name) {
+CLTX_INLINE constexpr violation host_access(const queue_like auto& queue, const flagged auto& memory,
+                                            direction way, const char* name) {
   if (way == direction::read) {
     CLTX_CHECK(host_can_read(memory, name));
   } else {

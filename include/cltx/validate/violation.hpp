@@ -20,7 +20,7 @@ struct [[nodiscard]] violation {
 
 // A violation of `Rule` unless `holds`.
 template <rule Rule>
-constexpr violation require(bool holds, const char* argument, auto... numbers) {
+CLTX_INLINE constexpr violation require(bool holds, const char* argument, auto... numbers) {
   if (holds) [[likely]]
     return {};
   constexpr cl_int code = info_of(Rule).code;

@@ -21,11 +21,15 @@ CLTX_INLINE inline void move(std::byte* to, const std::byte* from) {
   }
 }
 
-// Covers any size from N to 2N with two moves that overlap in the middle.
+// Any size from N to 2N, as two moves that overlap in the middle. They go through registers, because a load
+// stalls behind a store whose address has the same low bits.
 template <class Vectors, std::size_t N>
 CLTX_INLINE inline void move_ends(std::byte* to, const std::byte* from, std::size_t size) {
-  move<Vectors, N>(to, from);
-  move<Vectors, N>(to + size - N, from + size - N);
+  std::byte head[N], tail[N];
+  move<Vectors, N>(head, from);
+  move<Vectors, N>(tail, from + size - N);
+  move<Vectors, N>(to, head);
+  move<Vectors, N>(to + size - N, tail);
 }
 
 // Any size below 2N.
@@ -37,19 +41,27 @@ CLTX_INLINE inline void move_short(std::byte* to, const std::byte* from, std::si
     move_short<Vectors, N / 2>(to, from, size);
 }
 
-// Rows of up to 2N bytes. The width is sorted once, outside the loop.
-template <class Vectors, std::size_t N = block / 2>
+template <std::size_t N>
+CLTX_INLINE inline void for_each_narrow_row(const rows& job, auto move_row) {
+  const bool close = job.from_pitch.row <= cache_line && job.to_pitch.row <= cache_line;
+  if (N <= 16 && close)
+    for_each_row<true>(job, move_row);
+  else
+    for_each_distant_row < N < 16 ? 1 : N<cache_line ? 2 : 3>(job, move_row);
+}
+
+// Rows of 1 to 2N bytes. The width is sorted once, outside the loop.
+template <class Vectors, std::size_t N>
 CLTX_INLINE inline void copy_narrow_rows(const rows& job) {
-  constexpr std::size_t unroll = N <= 16 ? 4 : 1;
   const std::size_t width = job.region.width;
   if constexpr (N > 1)
     if (width < N) return copy_narrow_rows<Vectors, N / 2>(job);
   if (N == 1 || width == N)
-    for_each_row<unroll>(
+    for_each_narrow_row<N>(
         job, [](std::byte* to, const std::byte* from) CLTX_INLINE { move<Vectors, N>(to, from); });
   else
-    for_each_row<unroll>(job, [width](std::byte* to, const std::byte* from)
-                                  CLTX_INLINE { move_ends<Vectors, N>(to, from, width); });
+    for_each_narrow_row<N>(job, [width](std::byte* to, const std::byte* from)
+                                    CLTX_INLINE { move_ends<Vectors, N>(to, from, width); });
 }
 
 inline std::size_t bytes_to_boundary(const std::byte* address, std::size_t alignment) {
@@ -63,18 +75,28 @@ CLTX_INLINE inline void store_row(std::byte* to, std::size_t width, auto source)
   constexpr std::size_t vector = Vectors::size;
   move<Vectors, vector>(to, source(0));
   std::size_t at = bytes_to_boundary(to + 1, vector) + 1;
-  for (; at + block <= width; at += block) move<Vectors, block>(to + at, source(at));
+  for (; at + block <= width; at += block) move_ends<Vectors, block / 2>(to + at, source(at), block);
   for (; at + vector < width; at += vector) move<Vectors, vector>(to + at, source(at));
   move<Vectors, vector>(to + width - vector, source(width - vector));
 }
 
+// The same for a pattern that divides a word. The CPU then writes whole lines without fetching them first.
+template <class Vectors>
+CLTX_INLINE inline void repeat_row(std::byte* to, std::size_t width, auto source) {
+  const std::size_t at = bytes_to_boundary(to, cache_line);
+  move<Vectors, cache_line>(to, source(0));
+  Vectors::repeat_word(to + at, source(at), (width - at) / 8);
+  move<Vectors, 8>(to + width - 8, source(width - 8));
+}
+
 // The same past the cache. Only whole lines are streamed, and no line gets both kinds of store.
 template <class Vectors>
-CLTX_INLINE inline void stream_row(std::byte* to, std::size_t width, auto source) {
+CLTX_INLINE inline void stream_row(std::byte* to, std::size_t width, std::size_t ahead, auto source) {
   std::size_t at = bytes_to_boundary(to, cache_line);
   move_short<Vectors, cache_line / 2>(to, source(0), at);
   for (; at + cache_line <= width; at += cache_line) {
     const std::byte* const from = source(at);
+    prefetch(from, ahead);
     for (std::size_t i = 0; i < cache_line; i += Vectors::size) Vectors::stream(to + at + i, from + i);
   }
   move_short<Vectors, cache_line / 2>(to + at, source(at), width - at);

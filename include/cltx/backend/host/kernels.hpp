@@ -7,97 +7,115 @@
 
 #include <cstddef>
 #include <cstring>
+#include <initializer_list>
 
 namespace cltx::inline v1::host::detail {
 
 // A row shorter than this has too few whole lines for streaming to pay.
 inline constexpr std::size_t shortest_streamed_row = 4 * cache_line;
-
-// The pattern repeated, so that a block can be loaded from it at any phase.
-struct tile {
-  alignas(cache_line) std::byte bytes[2 * block];
-
-  explicit tile(const fill_pattern& pattern) {
-    std::memcpy(bytes, pattern.data(), fill_pattern::max_size);
-    for (std::size_t size = pattern.size(); size < sizeof bytes; size *= 2)
-      std::memcpy(bytes + size, bytes, size < sizeof bytes - size ? size : sizeof bytes - size);
-  }
-};
+// The string instructions take a while to start.
+inline constexpr std::size_t shortest_repeated_row = 64 * cache_line;
+// About what the memory has in flight for one core.
+inline constexpr std::size_t prefetch_distance = 32 * cache_line;
 
 // `period` is 0 for a copy. For a fill it is the pattern's size, a power of two, and the source is a tile.
+struct row_source {
+  const std::byte* start;
+  std::size_t period;
+
+  // Where the bytes for offset `at` of the row come from.
+  CLTX_INLINE const std::byte* operator()(std::size_t at) const { return start + (at & (period - 1)); }
+};
+
 template <class Vectors>
-CLTX_INLINE inline void move_wide_rows(const rows& job, std::size_t period, bool stream) {
-  const std::size_t width = job.region.width, wrap = period - 1;
-  if (Vectors::streams && stream && width >= shortest_streamed_row) {
-    for_each_row<1>(job, [=](std::byte* to, const std::byte* from) CLTX_INLINE {
-      stream_row<Vectors>(to, width, [=](std::size_t at) CLTX_INLINE { return from + (at & wrap); });
-    });
-    Vectors::fence();
-  } else {
-    for_each_row<1>(job, [=](std::byte* to, const std::byte* from) CLTX_INLINE {
-      store_row<Vectors>(to, width, [=](std::size_t at) CLTX_INLINE { return from + (at & wrap); });
-    });
+CLTX_INLINE inline void stream_rows(const rows& job, std::size_t period) {
+  const std::size_t width = job.region.width, lead = prefetch_distance / width + 1;
+  const std::size_t from_ahead = period != 0                     ? 0
+                                 : width > 8 * prefetch_distance ? prefetch_distance
+                                                                 : job.ahead(lead, job.from_pitch);
+  for_each_row(
+      job, [=, to_ahead = job.ahead(lead, job.to_pitch)](std::byte* to, const std::byte* from) CLTX_INLINE {
+        // A line that is only partly written must be read first, and would hold up the stores behind it.
+        for (const std::size_t edge : {to_ahead, to_ahead + width})
+          if ((reinterpret_cast<std::uintptr_t>(to) + edge) % cache_line != 0) prefetch(to, edge);
+        prefetch(from, from_ahead);
+        stream_row<Vectors>(to, width, from_ahead, row_source{from, period});
+      });
+  Vectors::fence();
+}
+
+template <class Vectors>
+CLTX_INLINE inline void move_rows(const rows& job, std::size_t period) {
+  const std::size_t width = job.region.width;
+  if (width <= block) return copy_narrow_rows<Vectors, block / 2>(job);
+  if constexpr (Vectors::has_bulk_stores) {
+    if (job.where == residence::memory && width >= shortest_streamed_row)
+      return stream_rows<Vectors>(job, period);
+    if (period != 0 && period <= 8 && width >= shortest_repeated_row)
+      return for_each_row(job, [=](std::byte* to, const std::byte* from)
+                                   CLTX_INLINE { repeat_row<Vectors>(to, width, row_source{from, period}); });
   }
+  for_each_distant_row<4>(job, [=](std::byte* to, const std::byte* from)
+                                   CLTX_INLINE { store_row<Vectors>(to, width, row_source{from, period}); });
 }
 
-template <class Vectors>
-CLTX_INLINE inline void move_rows(const rows& job, std::size_t period, bool stream) {
-  if (job.region.empty()) return;
-  if (job.region.width <= block) return copy_narrow_rows<Vectors>(job);
-  move_wide_rows<Vectors>(job, period, stream);
-}
-
-CLTX_OUTLINE CLTX_FLATTEN inline void move_rows_portable(const rows& job, std::size_t period, bool stream) {
-  move_rows<portable_vectors>(job, period, stream);
+CLTX_OUTLINE CLTX_FLATTEN inline void move_rows_portable(const rows& job, std::size_t period) {
+  move_rows<portable_vectors>(job, period);
 }
 
 #if CLTX_X86_VECTORS
-CLTX_OUTLINE CLTX_FLATTEN inline void move_rows_sse2(const rows& job, std::size_t period, bool stream) {
-  move_rows<sse2_vectors>(job, period, stream);
+CLTX_OUTLINE CLTX_FLATTEN inline void move_rows_sse2(const rows& job, std::size_t period) {
+  move_rows<sse2_vectors>(job, period);
 }
-CLTX_AVX2 CLTX_FLATTEN inline void move_rows_avx2(const rows& job, std::size_t period, bool stream) {
-  move_rows<avx2_vectors>(job, period, stream);
+CLTX_AVX2 CLTX_FLATTEN inline void move_rows_avx2(const rows& job, std::size_t period) {
+  move_rows<avx2_vectors>(job, period);
 }
-CLTX_AVX512 CLTX_FLATTEN inline void move_rows_avx512(const rows& job, std::size_t period, bool stream) {
-  move_rows<avx512_vectors>(job, period, stream);
+CLTX_AVX512 CLTX_FLATTEN inline void move_rows_avx512(const rows& job, std::size_t period) {
+  move_rows<avx512_vectors>(job, period);
 }
 #endif
 
-inline void move_rows([[maybe_unused]] isa vectors, const rows& job, std::size_t period, bool stream) {
+inline void move_rows([[maybe_unused]] isa vectors, const rows& job, std::size_t period = 0) {
+  if (job.region.empty()) return;
 #if CLTX_X86_VECTORS
-  const auto after = [&](std::size_t done) { return job.range(done, job.region.height - done); };
+  const auto finish = [&](auto* loops, std::size_t shuffled) {
+    if (shuffled < job.region.height) shuffled == 0 ? loops(job, period) : loops(job.after(shuffled), period);
+  };
   switch (vectors) {
-    case isa::avx512: return move_rows_avx512(after(permute_rows(job)), period, stream);
-    case isa::avx2: return move_rows_avx2(after(gather_rows(job)), period, stream);
-    case isa::sse2: return move_rows_sse2(job, period, stream);
+    case isa::avx512: return finish(move_rows_avx512, may_shuffle(job) ? permute_rows(job) : 0);
+    case isa::avx2: return finish(move_rows_avx2, may_shuffle(job) ? gather_rows(job) : 0);
+    case isa::sse2: return move_rows_sse2(job, period);
     case isa::portable: break;
   }
 #endif
-  move_rows_portable(job, period, stream);
+  move_rows_portable(job, period);
 }
 
-inline void run(isa vectors, const copy_plan& plan, const std::byte* from, std::byte* to, bool stream) {
-  if (plan.region.height == 1 && !stream) {
-    std::memcpy(to + plan.destination.offset, from + plan.source.offset, plan.region.width);
+inline void run(isa vectors, const copy_plan& plan, const std::byte* from, std::byte* to, residence where) {
+  const byte_region region = plan.region;
+  from += plan.source.offset;
+  to += plan.destination.offset;
+  if (region.height == 1 && region.width <= 2 * block) {
+    std::memcpy(to, from, region.width);
     return;
   }
-  move_rows(vectors,
-            {plan.region, from + plan.source.offset, plan.source.pitch, to + plan.destination.offset,
-             plan.destination.pitch},
-            0, stream);
+  move_rows(vectors, {region, from, plan.source.pitch, to, plan.destination.pitch, where});
 }
 
-// A fill is a copy whose source stands still.
-inline void run(isa vectors, const fill_plan& plan, std::byte* to, bool stream) {
-  const tile source{plan.pattern};
+// A fill is a copy whose source stands still: a tile of the pattern, from which a block can be loaded at any
+// phase.
+inline void run(isa vectors, const fill_plan& plan, std::byte* to, residence where) {
   const std::size_t period = plan.pattern.size(), width = plan.region.width;
-  const rows job{plan.region, source.bytes, {}, to + plan.destination.offset, plan.destination.pitch};
-  if (width <= block || block % period == 0) return move_rows(vectors, job, period, stream);
+  alignas(cache_line) std::byte tile[2 * block];
+  std::memcpy(tile, plan.pattern.data(), block);
+  std::memcpy(tile + block, plan.pattern.data(), block);
+  const rows job{plan.region, tile, {}, to + plan.destination.offset, plan.destination.pitch, where};
+  if (width <= block || (period & (period - 1)) == 0) return move_rows(vectors, job, period);
   // Blocks would drift against such a pattern, so each row is cut into pieces of whole patterns.
-  const std::size_t piece = sizeof source.bytes / period * period, rest = width % piece;
-  for_each_row<1>(job, [&](std::byte* row, const std::byte*) {
-    move_rows(vectors, {{piece, width / piece}, source.bytes, {}, row, {piece}}, 0, false);
-    std::memcpy(row + width - rest, source.bytes, rest);
+  const std::size_t piece = block / period * period, rest = width % piece;
+  for_each_row(job, [&](std::byte* row, const std::byte*) {
+    move_rows(vectors, {{piece, width / piece}, tile, {}, row, {piece}, where});
+    std::memcpy(row + width - rest, tile, rest);
   });
 }
 

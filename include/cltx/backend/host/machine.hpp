@@ -3,12 +3,9 @@
 
 #include <cstddef>
 
-#if __has_include(<unistd.h>)
-#include <unistd.h>
-#endif
-
 #if defined(__GNUC__) && defined(__x86_64__)
 #define CLTX_X86_VECTORS 1
+#include <cpuid.h>
 #else
 #define CLTX_X86_VECTORS 0
 #endif
@@ -28,19 +25,31 @@ inline isa best_isa() {
 #endif
 }
 
+// The nearest place that holds all the bytes of a transfer.
+enum class residence { core_cache, shared_cache, memory };
+
 // Set the fields by hand to force a path; `vectors` must not exceed best_isa().
 struct machine {
   isa vectors = isa::portable;
   std::size_t core_cache = std::size_t{1} << 20;     // L2, in bytes
   std::size_t shared_cache = std::size_t{16} << 20;  // L3, in bytes
 
+  // Asks an x86-64 CPU for its caches; any other gets the sizes above. Slow in a virtual machine: keep the
+  // result.
   static machine detect() {
     machine found{best_isa()};
-#if defined(_SC_LEVEL2_CACHE_SIZE)
-    if (const long size = sysconf(_SC_LEVEL2_CACHE_SIZE); size > 0)
-      found.core_cache = static_cast<std::size_t>(size);
-    if (const long size = sysconf(_SC_LEVEL3_CACHE_SIZE); size > 0)
-      found.shared_cache = static_cast<std::size_t>(size);
+#if CLTX_X86_VECTORS
+    // Not sysconf, which on AMD adds up L3 caches that no one core can use. The leaves are Intel's and AMD's.
+    for (unsigned index = 0, a = 0, b = 0, c = 0, d = 0; index < 8; ++index) {
+      const auto describes_cache = [&](unsigned leaf) {
+        return __get_cpuid_count(leaf, index, &a, &b, &c, &d) != 0 && a % 32 != 0;
+      };
+      if (!describes_cache(4) && !describes_cache(0x8000001D)) break;
+      const std::size_t ways = (b >> 22) + 1, partitions = (b >> 12) % 1024 + 1, line = b % 4096 + 1,
+                        sets = std::size_t{c} + 1;
+      const unsigned level = a >> 5 & 7;
+      if (level >= 2) (level == 2 ? found.core_cache : found.shared_cache) = ways * partitions * line * sets;
+    }
 #endif
     return found;
   }

@@ -14,20 +14,28 @@ struct rows {
   byte_pitch from_pitch;
   std::byte* to;
   byte_pitch to_pitch;
+  residence where;  // of the whole transfer, of which this may be a part
 
-  // `count` rows of every slice, starting at row `first`.
-  [[nodiscard]] rows range(std::size_t first, std::size_t count) const {
-    return {{region.width, count, region.depth},
-            from + first * from_pitch.row,
+  // Every slice without its first `count` rows.
+  [[nodiscard]] rows after(std::size_t count) const {
+    return {{region.width, region.height - count, region.depth},
+            from + count * from_pitch.row,
             from_pitch,
-            to + first * to_pitch.row,
-            to_pitch};
+            to + count * to_pitch.row,
+            to_pitch,
+            where};
+  }
+
+  // The distance to a row that comes at least `count` rows later.
+  [[nodiscard]] std::size_t ahead(std::size_t count, byte_pitch pitch) const {
+    return region.depth == 1 || region.height >= 2 * count ? count * pitch.row
+                                                           : (count / region.height + 1) * pitch.slice;
   }
 };
 
 // Calls move_row(to, from) for each row. `job` is a copy because a byte store could alias the original, which
 // would force every field to be reloaded per row.
-template <std::size_t Unroll>
+template <bool Unrolled = false>
 CLTX_INLINE inline void for_each_row(rows job, auto move_row) {
   for (std::size_t z = 0; z < job.region.depth; ++z) {
     const std::byte* const from = job.from + z * job.from_pitch.slice;
@@ -38,10 +46,32 @@ CLTX_INLINE inline void for_each_row(rows job, auto move_row) {
       from_at += job.from_pitch.row;
       to_at += job.to_pitch.row;
     };
-    if constexpr (Unroll == 4)
+    if constexpr (Unrolled)
       for (; left >= 4; left -= 4) step(), step(), step(), step();
     for (; left > 0; --left) step();
   }
+}
+
+// For rows of `Lines` cache lines or so. The hardware prefetches poorly across gaps, and not at all across
+// pages. Fetching the destination early pays only when it comes from memory.
+template <std::size_t Lines>
+CLTX_INLINE inline void for_each_distant_row(const rows& job, auto move_row) {
+  constexpr std::size_t lead = 32 / Lines;
+  const std::size_t last = job.region.width - 1;
+  const auto has_gaps = [&](byte_pitch pitch) { return pitch.row > last + cache_line; };
+  const std::size_t from_ahead =
+      has_gaps(job.from_pitch) && job.where != residence::core_cache ? job.ahead(lead, job.from_pitch) : 0;
+  const std::size_t to_ahead =
+      has_gaps(job.to_pitch) && job.where == residence::memory ? job.ahead(lead, job.to_pitch) : 0;
+  for_each_row(job, [=](std::byte* to, const std::byte* from) CLTX_INLINE {
+    const auto prefetch_row = [last](const std::byte* row, std::size_t ahead) CLTX_INLINE {
+      for (std::size_t line = 0; line + 1 < Lines; ++line) prefetch(row, ahead + line * cache_line);
+      prefetch(row, ahead + last);
+    };
+    if (from_ahead != 0) prefetch_row(from, from_ahead);
+    if (to_ahead != 0) prefetch_row(to, to_ahead);
+    move_row(to, from);
+  });
 }
 
 }  // namespace cltx::inline v1::host::detail

@@ -28,13 +28,16 @@ struct shuffle {
   }
 };
 
-// Zero unless a vector holds at least two rows, and there are enough of them to pay for the table.
+// Whether there are enough close rows to pay for a table.
+inline bool may_shuffle(const rows& job) {
+  return job.from_pitch.row < cache_line && job.to_pitch.row < cache_line && job.region.height >= 8 &&
+         job.region.height * job.region.depth >= 128;
+}
+
+// Zero unless a vector holds at least two rows.
 inline std::size_t rows_per_vector(const rows& job, std::size_t size) {
   const std::size_t pitch = job.from_pitch.row > job.to_pitch.row ? job.from_pitch.row : job.to_pitch.row;
-  if (pitch >= size || pitch + job.region.width > size || job.region.height < 8 ||
-      job.region.height * job.region.depth < 4 * size)
-    return 0;
-  return (size - job.region.width) / pitch + 1;
+  return pitch + job.region.width > size ? 0 : (size - job.region.width) / pitch + 1;
 }
 
 // The job whose rows are groups of `per_vector` rows.
@@ -54,7 +57,7 @@ CLTX_AVX2 CLTX_FLATTEN inline std::size_t gather_rows(const rows& job) {
   const std::size_t groups = (job.region.height * width - size) / (per_vector * width) + 1;
   const shuffle<size> table{job, per_vector};
   const __m128i index = _mm_load_si128(reinterpret_cast<const __m128i*>(table.index));
-  for_each_row<4>(grouped(job, groups, per_vector), [&](std::byte* to, const std::byte* from) CLTX_AVX2 {
+  for_each_row<true>(grouped(job, groups, per_vector), [&](std::byte* to, const std::byte* from) CLTX_AVX2 {
     _mm_storeu_si128(reinterpret_cast<__m128i*>(to),
                      _mm_shuffle_epi8(_mm_loadu_si128(reinterpret_cast<const __m128i*>(from)), index));
   });
@@ -70,7 +73,7 @@ CLTX_AVX512 CLTX_FLATTEN inline std::size_t permute_rows(const rows& job) {
   const shuffle<size> table{job, per_vector};
   const __m512i index = _mm512_load_si512(table.index);
   const __mmask64 from_mask = table.from_mask, to_mask = table.to_mask;
-  for_each_row<4>(grouped(job, groups, per_vector), [&](std::byte* to, const std::byte* from) CLTX_AVX512 {
+  for_each_row<true>(grouped(job, groups, per_vector), [&](std::byte* to, const std::byte* from) CLTX_AVX512 {
     _mm512_mask_storeu_epi8(
         to, to_mask, _mm512_maskz_permutexvar_epi8(to_mask, index, _mm512_maskz_loadu_epi8(from_mask, from)));
   });

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cltx/backend/host/machine.hpp>
+#include <cltx/compiler.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -12,16 +13,6 @@
 #include <immintrin.h>
 #define CLTX_AVX2 __attribute__((target("avx2")))
 #define CLTX_AVX512 __attribute__((target("avx2,avx512f,avx512bw,avx512vbmi")))
-#endif
-
-#if defined(__GNUC__)
-#define CLTX_INLINE __attribute__((always_inline))
-#define CLTX_FLATTEN __attribute__((flatten))
-#define CLTX_OUTLINE __attribute__((noinline))
-#else
-#define CLTX_INLINE
-#define CLTX_FLATTEN
-#define CLTX_OUTLINE
 #endif
 
 namespace cltx::inline v1::host::detail {
@@ -34,29 +25,33 @@ CLTX_INLINE inline void prefetch([[maybe_unused]] const std::byte* base,
 #endif
 }
 
-// Each set has `size`, the bytes in a vector; `move<N>`, for N a power of two up to `size`; `stream`, which
-// writes one aligned vector past the cache; and `fence`, which makes streamed bytes visible to other threads.
+// Each set has `size`, the bytes in a vector, and `move<N>`, for N a power of two up to that. Bulk stores are
+// `stream`, which writes one aligned vector past the cache; `fence`, which makes streamed bytes visible to
+// other threads; and `repeat_word`, which writes 8 bytes many times.
 struct portable_vectors {
   static constexpr std::size_t size = 16;
-  static constexpr bool streams = false;
+  static constexpr bool has_bulk_stores = false;
 
   template <std::size_t N>
   static void move(std::byte* to, const std::byte* from) {
     std::memcpy(to, from, N);
   }
-  static void stream(std::byte* to, const std::byte* from) { move<size>(to, from); }
-  static void fence() {}
 };
 
 #if CLTX_X86_VECTORS
 
 struct sse2_vectors : portable_vectors {
-  static constexpr bool streams = true;
+  static constexpr bool has_bulk_stores = true;
 
   static void stream(std::byte* to, const std::byte* from) {
     _mm_stream_si128(reinterpret_cast<__m128i*>(to), _mm_loadu_si128(reinterpret_cast<const __m128i*>(from)));
   }
   static void fence() { _mm_sfence(); }
+  static void repeat_word(std::byte* to, const std::byte* from, std::size_t count) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, from, sizeof word);
+    __asm__ volatile("rep stosq" : "+D"(to), "+c"(count) : "a"(word) : "memory");
+  }
 };
 
 struct avx2_vectors : sse2_vectors {
