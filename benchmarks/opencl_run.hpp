@@ -3,9 +3,10 @@
 
 #include "bytes.hpp"
 #include "common/opencl_client.hpp"
+#include "summary.hpp"
 
 #include <array>
-#include <chrono>
+
 #include <functional>
 
 namespace bench {
@@ -19,9 +20,8 @@ class opencl_run {
         destination_(work_.destination_size(), untouched) {
     scramble(source_);
     for (std::size_t i = 0; i < 4; ++i) color_[i] = static_cast<float>(source_[i]) / 255;
-    const bool from_host = work_.what == write || work_.what == write_rect || work_.what == write_image;
-    if (!from_host && work_.pattern_size == 0) from_ = create(source_);
-    if (!reads()) to_ = create(destination_);
+    if (!work_.writes() && work_.pattern_size == 0) from_ = create(source_);
+    if (!work_.reads()) to_ = create(destination_);
     if (recorded) record();
   }
 
@@ -35,7 +35,7 @@ class opencl_run {
     } else if (is_image()) {
       client::check(clEnqueueReadImage(queue(), to_.memory.get(), CL_TRUE, zero.data(), pixels().data(), 0, 0,
                                        destination_.data(), 0, nullptr, nullptr));
-    } else if (!reads()) {
+    } else if (!work_.reads()) {
       client::check(clEnqueueReadBuffer(queue(), to_.memory.get(), CL_TRUE, 0, destination_.size(),
                                         destination_.data(), 0, nullptr, nullptr));
     }
@@ -43,12 +43,7 @@ class opencl_run {
   }
 
   // Microseconds for each command of one batch, which ends with clFinish.
-  double sample() {
-    const std::size_t bytes = work_.region.volume();
-    const bool alone =
-        work_.what == read_rect || work_.what == write_rect || work_.what == write_image || bytes > MiB;
-    return run_batch(alone ? 1 : bytes <= 4 * KiB ? 64 : 8);
-  }
+  double sample() { return run_batch(work_.batch_size()); }
 
  private:
   using enum operation;
@@ -61,7 +56,6 @@ class opencl_run {
   };
 
   [[nodiscard]] cl_command_queue queue() const { return device_.queue.get(); }
-  [[nodiscard]] bool reads() const { return work_.what == read || work_.what == read_rect; }
   [[nodiscard]] bool is_image() const { return work_.what >= write_image && work_.what <= fill_image; }
   [[nodiscard]] triple pixels() const { return {work_.region.width / 4, work_.region.height, 1}; }
 
@@ -143,11 +137,9 @@ class opencl_run {
   }
 
   double run_batch(int count) {
-    const auto start = std::chrono::steady_clock::now();
-    for (int i = 0; i < count; ++i) client::check(recording_ ? recording_->enqueue() : enqueue());
-    client::check(clFinish(queue()));
-    return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count() /
-           count;
+    return time_batch(
+        count, [&] { client::check(recording_ ? recording_->enqueue() : enqueue()); },
+        [&] { client::check(clFinish(queue())); });
   }
 
   const client::device& device_;

@@ -1,8 +1,9 @@
-// Medians of samples, and geometric means of speed-ups by family.
+// Timing a batch, medians of samples, and geometric means of speed-ups by family.
 #pragma once
 
 #include "workloads.hpp"
 
+#include <chrono>
 #include <map>
 #include <string>
 #include <vector>
@@ -12,6 +13,14 @@ namespace bench {
 inline double median(std::vector<double> samples) {
   std::ranges::sort(samples);
   return samples[samples.size() / 2];
+}
+
+// Microseconds for each of `count` commands, which are followed by `finish`.
+double time_batch(int count, const auto& command, const auto& finish) {
+  const auto start = std::chrono::steady_clock::now();
+  for (int i = 0; i < count; ++i) command();
+  finish();
+  return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count() / count;
 }
 
 class summary {

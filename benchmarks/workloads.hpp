@@ -50,6 +50,17 @@ struct workload {
     return destination.offset + cltx::span_of(region, to().pitch).value();
   }
 
+  [[nodiscard]] bool reads() const { return what == operation::read || what == operation::read_rect; }
+  [[nodiscard]] bool writes() const {
+    return what == operation::write || what == operation::write_rect || what == operation::write_image;
+  }
+
+  // How many commands are timed together.
+  [[nodiscard]] int batch_size() const {
+    if (region.volume() > MiB || ((reads() || writes()) && what > operation::write)) return 1;
+    return region.volume() <= 4 * KiB ? 64 : 8;
+  }
+
   [[nodiscard]] const char* family() const {
     if (what >= operation::svm_copy) return "SVM";
     if (what >= operation::write_image) return "image";

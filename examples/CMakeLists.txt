@@ -1,4 +1,5 @@
 add_subdirectory(runtime)
+add_subdirectory(layer)
 
 add_library(cltx_c OBJECT c_definitions.cpp)
 target_link_libraries(cltx_c PUBLIC cltx::core)

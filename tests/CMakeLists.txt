@@ -55,11 +55,11 @@ cltx_test(example.from_c COMMAND from_c EXPECT "pitch 3: error -30: .*buffer.out
 cltx_test(example.test_a_rule COMMAND test_a_rule EXPECT "copy.overlap")
 cltx_test(example.adopt_shims COMMAND adopt_shims EXPECT "buffer.out_of_bounds.*pitch 2: read abcd")
 
-# Clients of the OpenCL API. Tests tagged [example] need the example runtime; the rest also suit the layer.
+# Clients of the OpenCL API. Tests tagged [example] need the example runtime; all others run on the layer too.
 cltx_test_program(opencl_tests opencl/known_faults.cpp opencl/transfers.cpp opencl/events.cpp
-                  opencl/example_runtime.cpp)
+                  opencl/example_runtime.cpp opencl/layer.cpp)
 target_link_libraries(opencl_tests PRIVATE OpenCL::OpenCL)
-add_dependencies(opencl_tests cltx_icd)
+add_dependencies(opencl_tests cltx_icd cltx_layer)
 
 set(on_runtime "OCL_ICD_VENDORS=$<TARGET_FILE:cltx_icd>")
 cltx_test(runtime COMMAND opencl_tests "~[threads]~[.]" ENVIRONMENT ${on_runtime})
@@ -78,4 +78,33 @@ if(CLTX_SANITIZE MATCHES address AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   target_link_options(fuzz_transfers PRIVATE -fsanitize=fuzzer)
   target_link_libraries(fuzz_transfers PRIVATE test_support OpenCL::OpenCL)
   cltx_test(runtime.fuzz COMMAND fuzz_transfers -seed=1 -runs=8000 -max_len=400 -len_control=0 ENVIRONMENT ${on_runtime})
+endif()
+
+# The kernels and the layer, on a real driver.
+set(CLTX_TEST_DRIVER /etc/OpenCL/vendors/pocl.icd CACHE STRING "The driver for the blit and layer tests")
+set(on_driver "OCL_ICD_VENDORS=${CLTX_TEST_DRIVER}" ASAN_OPTIONS=detect_leaks=0) # drivers leak at exit
+set(on_layer ${on_driver} "OPENCL_LAYERS=$<TARGET_FILE:cltx_layer>")
+
+cltx_test_program(blit_tests backend/blit.cpp)
+target_link_libraries(blit_tests PRIVATE OpenCL::OpenCL)
+cltx_test(blit COMMAND blit_tests ENVIRONMENT ${on_driver} LABELS driver)
+
+add_executable(print_blit_source backend/print_blit_source.cpp)
+target_link_libraries(print_blit_source PRIVATE cltx::core)
+cltx_test(blit.for_amd COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/backend/blit_for_amd.sh" $<TARGET_FILE:print_blit_source>)
+
+foreach(backend auto blit host)
+  cltx_test(layer.${backend} COMMAND opencl_tests "~[example]~[.]" ENVIRONMENT ${on_layer} CLTX_LAYER_BACKEND=${backend}
+            LABELS driver)
+endforeach()
+cltx_test(layer.diagnostic COMMAND diagnostic ENVIRONMENT ${on_layer} EXPECT "src_row_pitch is 16.*returned -30"
+          LABELS driver)
+cltx_test(layer.bad_setting COMMAND diagnostic ENVIRONMENT ${on_layer} CLTX_LAYER_LOG=maybe
+          EXPECT "CLTX_LAYER_LOG is 'maybe'" LABELS driver)
+# The example runtime has no compiler, so every transfer must fall back to it.
+cltx_test(layer.without_compiler COMMAND opencl_tests "transfers of any shape*" ENVIRONMENT ${on_runtime}
+          "OPENCL_LAYERS=$<TARGET_FILE:cltx_layer>" "CLTX_LAYER_BACKEND= Blit")
+if(NOT CLTX_SANITIZE)
+  cltx_test(layer.above_4GiB COMMAND opencl_tests "*above 4 GiB" ENVIRONMENT ${on_layer} CLTX_LAYER_BACKEND=blit
+            LABELS driver large)
 endif()

@@ -51,23 +51,25 @@ inline std::int64_t encode_srgb(float value) {
   return std::lround(encoded * 255);
 }
 
-inline std::int64_t encode(std::uint32_t component, channel_encoding encoding, unsigned bits) {
+}  // namespace detail
+
+// One component of a colour as the `bits` that its channel stores; negative for a signed channel below 0.
+inline std::int64_t encode_channel(std::uint32_t component, channel_encoding encoding, unsigned bits) {
   const auto real = std::bit_cast<float>(component);
   const std::int64_t max = (std::int64_t{1} << bits) - 1, signed_max = max / 2;
   switch (encoding) {
-    case channel_encoding::unorm: return normalize(real, 0, max);
-    case channel_encoding::snorm: return normalize(real, -signed_max - 1, signed_max) & max;
-    case channel_encoding::srgb: return encode_srgb(real);
-    case channel_encoding::unsigned_int: return saturate<std::int64_t>(component, 0, max);
+    case channel_encoding::unorm: return detail::normalize(real, 0, max);
+    case channel_encoding::snorm: return detail::normalize(real, -signed_max - 1, signed_max);
+    case channel_encoding::srgb: return detail::encode_srgb(real);
+    case channel_encoding::unsigned_int: return detail::saturate<std::int64_t>(component, 0, max);
     case channel_encoding::signed_int:
-      return saturate<std::int64_t>(static_cast<std::int32_t>(component), -signed_max - 1, signed_max) & max;
+      return detail::saturate<std::int64_t>(static_cast<std::int32_t>(component), -signed_max - 1,
+                                            signed_max);
     case channel_encoding::half: return cl_half_from_float(real, CL_HALF_RTE);
     case channel_encoding::single: break;
   }
   return component;
 }
-
-}  // namespace detail
 
 // The format must be one whose pixel_size is not 0. Padding bits are 0.
 inline fill_pattern pack_color(cl_image_format format, const fill_color& color) {
@@ -78,9 +80,9 @@ inline fill_pattern pack_color(cl_image_format format, const fill_color& color) 
     const int component = pixel.components[channel] - '0';
     const bool linear_alpha = pixel.encoding == channel_encoding::srgb && component == 3;
     const auto [shift, bits] = pixel.fields[component];
-    std::int64_t value = detail::encode(color.components[component],
-                                        linear_alpha ? channel_encoding::unorm : pixel.encoding, bits)
-                         << shift;
+    const std::int64_t encoded = encode_channel(
+        color.components[component], linear_alpha ? channel_encoding::unorm : pixel.encoding, bits);
+    std::int64_t value = (encoded & ((std::int64_t{1} << bits) - 1)) << shift;
     unsigned char* const word = packed + (pixel.packed ? 0 : channel * pixel.word_size);
     for (std::size_t byte = 0; byte < pixel.word_size; ++byte, value >>= 8)
       word[std::endian::native == std::endian::little ? byte : pixel.word_size - 1 - byte] |=

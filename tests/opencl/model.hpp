@@ -100,7 +100,7 @@ class world {
 
   // The example runtime also gets the objects that other runtimes lack, or crash on.
   world(cl_device_id id, cl_device_id peer)
-      : device{id},
+      : device{id, 0, [](auto...) {}},
         abroad{peer},
         is_example{client::text_info(clGetDeviceInfo, id, CL_DEVICE_VENDOR) == "cltx"} {
     const std::size_t step = client::info<cl_uint>(clGetDeviceInfo, id, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8;

@@ -19,7 +19,9 @@ class host_backend {
       : machine_{machine}, executor_{executor} {}
 
   // The pointers are what the plan's offsets count from. Null means that the CPU cannot reach the operand.
-  outcome copy(const copy_plan& plan, const void* source, void* destination) const {
+  // For one piece of a larger transfer, pass residence_of the whole.
+  outcome copy(const copy_plan& plan, const void* source, void* destination,
+               host::residence at_least = {}) const {
     if (source == nullptr || destination == nullptr) return unreachable;
     const auto* const from = static_cast<const std::byte*>(source);
     auto* const to = static_cast<std::byte*>(destination);
@@ -27,27 +29,32 @@ class host_backend {
     if (from + plan.source.offset == to + plan.destination.offset &&
         plan.source.pitch == plan.destination.pitch)
       return outcome::accept("source and destination are the same bytes");
-    return run(plan, from, to);
+    return run(plan, at_least, from, to);
   }
 
   outcome fill(const fill_plan& plan, void* destination) const {
     if (destination == nullptr) return unreachable;
-    return run(plan, static_cast<std::byte*>(destination));
+    return run(plan, {}, static_cast<std::byte*>(destination));
+  }
+
+  [[nodiscard]] host::residence residence_of(const copy_plan& plan) const {
+    return host::residence_of(machine_, plan);
   }
 
  private:
   static constexpr outcome unreachable = outcome::decline("the CPU cannot address an operand");
 
-  outcome run(const auto& plan, auto*... operands) const {
+  outcome run(const auto& plan, host::residence at_least, auto*... operands) const {
     if (host::effort(plan) < machine_.core_cache) [[likely]]
-      host::detail::run(machine_.vectors, plan, operands..., host::residence::core_cache);
+      host::detail::run(machine_.vectors, plan, operands..., at_least);
     else
-      run_large(plan, operands...);
+      run_large(plan, at_least, operands...);
     return outcome::accept("the CPU addresses every operand");
   }
 
-  CLTX_OUTLINE void run_large(const auto& plan, auto*... operands) const {
-    const host::residence where = host::residence_of(machine_, plan);
+  CLTX_OUTLINE void run_large(const auto& plan, host::residence at_least, auto*... operands) const {
+    const host::residence where =
+        at_least == host::residence::memory ? at_least : host::residence_of(machine_, plan);
     const std::size_t parts = host::count_parts(machine_, host::effort(plan), executor_.concurrency());
     const auto run_part = [&](std::size_t index) {
       host::detail::run(machine_.vectors, part(plan, index, parts), operands..., where);

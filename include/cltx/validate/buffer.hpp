@@ -75,7 +75,7 @@ CLTX_INLINE constexpr violation validate_read_write_buffer_rect(const queue_like
   CLTX_CHECK(check::rect_in_buffer(queue, buffer, in_buffer, extent, check::buffer_rect));
   return check::rect_side(queue, in_host, extent, check::host_rect,
                           [&](checked_size offset, checked_size span)
-                              CLTX_INLINE { return check::addressable(ptr, offset + span, "host_origin"); });
+                              CLTX_INLINE { return check::addressable(ptr, offset + span, "ptr"); });
 }
 
 CLTX_INLINE constexpr violation validate_copy_buffer(const queue_like auto& queue,

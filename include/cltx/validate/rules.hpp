@@ -112,7 +112,7 @@ inline constexpr rule_info rule_table[] = {
      "{arg} is NULL; pass a valid pointer"},
     {rule::argument_overflow, "argument.overflow", CL_INVALID_VALUE, waiver::refused,
      "each command's error list",
-     "the bytes located by {arg} would lie beyond the address space; check the offset, origin, size and "
+     "the range given for {arg} reaches beyond the address space; check the offset, origin, size and "
      "pitches for a negative value"},
     {rule::argument_empty_list, "argument.empty_list", CL_INVALID_VALUE, waiver::allowed,
      "Migrating Memory Objects", "{arg} is 0; name at least one object"},

@@ -1,0 +1,48 @@
+// The backends of one device in one context, and where each starts to beat the driver.
+#pragma once
+
+#include "native_backend.hpp"
+#include "settings.hpp"
+#include "shared_launcher.hpp"
+
+#include <cltx/backend/blit.hpp>
+#include <cltx/backend/policy.hpp>
+
+namespace layer {
+
+struct engine {
+  using blit_backend = cltx::blit_backend<shared_launcher, threaded_host>;
+
+  engine(cl_context context, cl_device_id device)
+      : is_native{native_threshold(device) != never},
+        launcher{driver, context, device},
+        backends{blit_backend{launcher, blit_thresholds(device)}, native_threshold(device)} {}
+
+  bool is_native;
+  shared_launcher launcher;
+  cltx::policy<blit_backend, native_backend> backends;  // what both decline goes to the driver
+
+ private:
+  static constexpr std::size_t never = SIZE_MAX, KiB = 1024;
+
+  // Only NVIDIA's driver has been measured.
+  static cltx::blit::thresholds blit_thresholds(cl_device_id device) {
+    constexpr cl_uint nvidia = 0x10DE;
+    if (current_settings.backend == backend_choice::blit) return {};
+    if (current_settings.backend != backend_choice::automatic ||
+        ask<cl_uint>(driver.clGetDeviceInfo, device, CL_DEVICE_VENDOR_ID) != nvidia)
+      return {never, never, never, never};
+    return {.device_bytes = 64 * KiB, .device_rows = 2, .staged_bytes = 512 * KiB, .staged_rows = 1024};
+  }
+
+  static std::size_t native_threshold(cl_device_id device) {
+    const bool able =
+        (ask<cl_device_type>(driver.clGetDeviceInfo, device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0 &&
+        (ask<cl_device_exec_capabilities>(driver.clGetDeviceInfo, device, CL_DEVICE_EXECUTION_CAPABILITIES) &
+         CL_EXEC_NATIVE_KERNEL) != 0;
+    if (able && current_settings.backend == backend_choice::host) return 0;
+    return able && current_settings.backend == backend_choice::automatic ? 1024 * KiB : never;
+  }
+};
+
+}  // namespace layer

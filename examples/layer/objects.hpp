@@ -1,0 +1,52 @@
+// The application's contexts, queues and memory objects, as facts gathered from the driver.
+#pragma once
+
+#include "engine.hpp"
+#include "registry.hpp"
+
+#include <cltx/validate/map_table.hpp>
+
+#include <map>
+
+namespace layer {
+
+// Lives while the application holds the context or one of its queues, and with it go the kernels and buffers
+// that the layer made there.
+struct context_state {
+  using notify_function = void(CL_CALLBACK*)(const char*, const void*, std::size_t, void*);
+
+  notify_function notify = nullptr;
+  void* notify_data = nullptr;
+  std::mutex mutex;
+  std::map<cl_device_id, engine> engines;
+};
+
+struct queue_state {
+  cltx::queue_facts facts;
+  bool in_order = true;
+  bool shuns_sub_buffers = false;  // in rect and image copies, where the driver would crash
+  std::shared_ptr<context_state> context;
+  layer::engine* engine = nullptr;
+  queue_gate gate;
+};
+
+// The live mappings of every context.
+struct mapping_state {
+  static mapping_state& all();
+  // A driver maps into pinned memory, which it transfers at full speed without staging.
+  bool contains(const void* pointer);
+
+  std::mutex mutex;
+  cltx::map_table table;
+  std::multimap<std::uintptr_t, std::size_t> host_ranges;  // of the buffers: address and size
+};
+
+using contexts = registry<cl_context, context_state>;
+using queues = registry<cl_command_queue, queue_state>;
+
+// For a buffer only `memory` is set; for an invalid handle nothing.
+cltx::image_facts describe(cl_mem memory);
+
+void install_object_tracking(cl_icd_dispatch& table);
+
+}  // namespace layer

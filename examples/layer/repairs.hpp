@@ -1,0 +1,108 @@
+// Valid calls that some drivers get wrong, said again in a way that every driver gets right.
+#pragma once
+
+#include "objects.hpp"
+
+#include <cltx/command/commands.hpp>
+
+#include <array>
+
+namespace layer {
+
+// An empty transfer still waits for its turn and has an event.
+inline cl_int enqueue_nothing(command& current, cl_context context) {
+  // With no wait list a marker would wait for all of an out-of-order queue, which a transfer does not.
+  cl_event done = nullptr;
+  if (!current.in_order && current.wait_list.empty()) {
+    done = driver.clCreateUserEvent(context, nullptr);
+    if (done == nullptr) return CL_OUT_OF_HOST_MEMORY;
+    driver.clSetUserEventStatus(done, CL_COMPLETE);
+  }
+  const cl_int code = current.enqueue([&](cl_uint count, const cl_event* list, cl_event* event) {
+    return driver.clEnqueueMarkerWithWaitList(current.queue, done != nullptr ? 1 : count,
+                                              done != nullptr ? &done : list, event);
+  });
+  if (done != nullptr) driver.clReleaseEvent(done);
+  return code;
+}
+
+// Names a sub-buffer's bytes by its parent. Returns how many sides it changed.
+inline int move_to_parent(cltx::buffer_side<>& side) {
+  const cltx::memory_facts facts = describe(side.memory).memory;
+  if (facts.root == 0) return 0;
+  side.memory = reinterpret_cast<cl_mem>(facts.root);
+  side.at.offset += facts.offset;
+  return 1;
+}
+
+inline int move_to_parent(cltx::image_side<>&) { return 0; }
+
+// One half of a copy through a packed temporary.
+inline cl_int enqueue_half(command& current, const cltx::buffer_side<>& side, cltx::byte_region extent,
+                           cl_mem temporary, bool into_temporary) {
+  const std::size_t zero[3] = {}, origin[3] = {side.at.offset},
+                    region[] = {extent.width, extent.height, extent.depth};
+  const auto [row, slice] = side.at.pitch;
+  return current.enqueue([&](auto... events) {
+    return into_temporary ? driver.clEnqueueCopyBufferRect(current.queue, side.memory, temporary, origin,
+                                                           zero, region, row, slice, 0, 0, events...)
+                          : driver.clEnqueueCopyBufferRect(current.queue, temporary, side.memory, zero,
+                                                           origin, region, 0, 0, row, slice, events...);
+  });
+}
+
+// The origin and the region as the API takes them.
+inline std::pair<std::array<std::size_t, 4>, std::array<std::size_t, 3>> api_box(
+    const cltx::image_side<>& side) {
+  std::array<std::size_t, 4> origin{side.origin.x, side.origin.y, side.origin.z};
+  std::array region{side.region.width, side.region.height, side.region.depth};
+  if (side.type == CL_MEM_OBJECT_IMAGE1D_ARRAY)
+    std::swap(origin[1], origin[2]), std::swap(region[1], region[2]);
+  origin[cltx::axis_count(side.type)] = side.level;
+  return {origin, region};
+}
+
+inline cl_int enqueue_half(command& current, const cltx::image_side<>& side, cltx::byte_region /*extent*/,
+                           cl_mem temporary, bool into_temporary) {
+  const auto box = api_box(side);
+  return current.enqueue([&](auto... events) {
+    return into_temporary
+               ? driver.clEnqueueCopyImageToBuffer(current.queue, side.memory, temporary, box.first.data(),
+                                                   box.second.data(), 0, events...)
+               : driver.clEnqueueCopyBufferToImage(current.queue, temporary, side.memory, 0, box.first.data(),
+                                                   box.second.data(), events...);
+  });
+}
+
+// For a copy that the driver cannot do in one step, as when it takes disjoint regions to overlap.
+cl_int copy_through_temporary(command& current, cl_context context, const auto& copy) {
+  cl_int code = CL_SUCCESS;
+  cl_mem temporary = driver.clCreateBuffer(context, 0, copy.region.volume(), nullptr, &code);
+  if (temporary == nullptr) return code;
+
+  code = enqueue_half(current, copy.source, copy.region, temporary, true);
+  if (code == CL_SUCCESS) code = enqueue_half(current, copy.destination, copy.region, temporary, false);
+  driver.clReleaseMemObject(temporary);
+  return code;
+}
+
+// A colour that gives the right pixel whether the driver rounds or truncates, and saturates or wraps: each
+// component is already in range, and a quarter of a step beyond its channel's value.
+inline cltx::fill_color unambiguous(cltx::fill_color color, cl_image_format format) {
+  using enum cltx::channel_encoding;
+  const cltx::pixel_layout pixel = cltx::layout_of(format);
+  for (std::size_t i = 0; i < 4 && pixel.size() != 0; ++i) {
+    const unsigned bits = pixel.fields[i].bits;
+    const cltx::channel_encoding encoding = pixel.encoding == srgb && i == 3 ? unorm : pixel.encoding;
+    if (bits == 0 || encoding == srgb || encoding == half) continue;
+    const std::int64_t value = cltx::encode_channel(color.components[i], encoding, bits);
+    const auto max = static_cast<double>((std::int64_t{1} << (encoding == snorm ? bits - 1 : bits)) - 1);
+    const double nudged = (static_cast<double>(value) + (value < 0 ? -0.25 : 0.25)) / max;
+    color.components[i] = encoding == unorm || encoding == snorm
+                              ? std::bit_cast<std::uint32_t>(static_cast<float>(std::min(nudged, 1.0)))
+                              : static_cast<std::uint32_t>(value);
+  }
+  return color;
+}
+
+}  // namespace layer
