@@ -44,7 +44,7 @@ inline bool is_right(const workload& work, const std::byte* source, const std::b
       checked = row + width;
     }
   }
-  return true;
+  return repeats(destination + checked, work.destination_size() - checked, &untouched, 1);
 }
 
 }  // namespace bench

@@ -1,4 +1,4 @@
-// The buffer copies of the workloads through cudaMemcpy3D, to set beside cltx_compare's figures for a GPU.
+// The workloads through cudaMemcpy3D and cudaMemset, to set beside cltx_compare's figures for a GPU.
 #include "bytes.hpp"
 #include "options.hpp"
 #include "summary.hpp"
@@ -38,7 +38,12 @@ double microseconds(const workload& work) {
   copy.kind = cudaMemcpyDefault;
   const auto batch = [&] {
     return time_batch(
-        work.batch_size(), [&] { check(cudaMemcpy3DAsync(&copy, nullptr)); },
+        work.batch_size(),
+        [&] {
+          check(work.pattern_size == 1 ? cudaMemsetAsync(copy.dstPtr.ptr, static_cast<int>(source[0]),
+                                                         work.region.width, nullptr)
+                                       : cudaMemcpy3DAsync(&copy, nullptr));
+        },
         [] { check(cudaDeviceSynchronize()); });
   };
   batch();
@@ -53,10 +58,11 @@ double microseconds(const workload& work) {
 
 int main(int argc, char** argv) try {
   selection selected;
-  parse_options(argc, argv, "Times cudaMemcpy3D on the buffer copies, after checking the bytes.",
+  parse_options(argc, argv,
+                "Times cudaMemcpy3D on buffer copies and cudaMemset on byte fills, after checking the bytes.",
                 selected.flags());
   for (const workload& work : selected.workloads())
-    if (work.what < operation::fill)
+    if (work.what < operation::fill || work.pattern_size == 1)
       fmt::print("{:<44}{:>12.2f} microseconds\n", work.name, microseconds(work));
 } catch (const std::exception& problem) {
   fmt::print(stderr, "cltx_cuda: {}\n", problem.what());

@@ -48,9 +48,9 @@ contender on_backend(std::string name, auto backend) {
 }
 
 contender through_c(const cltx::host::machine& machine) {
-  const cltx_host host{.vectors = static_cast<int>(machine.vectors),
-                       .core_cache = machine.core_cache,
-                       .shared_cache = machine.shared_cache};
+  cltx_host host;
+  cltx_host_detect(&host);
+  host.vectors = static_cast<int>(machine.vectors);
   return {"C", [host](const workload& work, const std::byte* source, std::byte* destination) {
             const std::size_t region[] = {work.region.width, work.region.height, work.region.depth};
             const std::size_t from[] = {work.source.offset, 0, 0}, to[] = {work.destination.offset, 0, 0};

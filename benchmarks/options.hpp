@@ -128,7 +128,8 @@ class selection {
     if (region.empty()) throw std::invalid_argument{"width, height and depth must be at least 1"};
     for (const cltx::byte_pitch given : {cltx::byte_pitch{n[3], n[4]}, {n[5], n[6]}}) {
       const cltx::byte_pitch pitch = given.resolved(region);
-      at_most(cltx::span_of(region, pitch), size_limit);
+      at_most(cltx::checked_size{pitch.row} * region.height, size_limit);
+      at_most(cltx::checked_size{pitch.slice} * region.depth, size_limit);
       if (pitch.row < region.width)
         throw std::invalid_argument{fmt::format("the row pitch {} is less than the width", pitch.row)};
       if (pitch.slice < pitch.row * region.height || pitch.slice % pitch.row != 0)

@@ -43,11 +43,10 @@ struct workload {
 
   [[nodiscard]] cltx::layout from() const { return {source.offset, source.pitch.resolved(region)}; }
   [[nodiscard]] cltx::layout to() const { return {destination.offset, destination.pitch.resolved(region)}; }
-  [[nodiscard]] std::size_t source_size() const {
-    return source.offset + cltx::span_of(region, from().pitch).value();
-  }
+  // With the padding after the last row, which NVIDIA's driver demands.
+  [[nodiscard]] std::size_t source_size() const { return source.offset + from().pitch.slice * region.depth; }
   [[nodiscard]] std::size_t destination_size() const {
-    return destination.offset + cltx::span_of(region, to().pitch).value();
+    return destination.offset + to().pitch.slice * region.depth;
   }
 
   [[nodiscard]] bool reads() const { return what == operation::read || what == operation::read_rect; }

@@ -13,9 +13,6 @@
 
 namespace layer {
 
-template <class Side>
-inline constexpr bool is_linear = !std::same_as<Side, cltx::image_side<>>;
-
 class adapter {
  public:
   // Makes the application's own call on the driver.
@@ -24,8 +21,10 @@ class adapter {
   adapter(queue_state& state, forward_function call) : queue_{state}, forward_{std::move(call)} {}
 
   [[nodiscard]] const cltx::queue_facts& describe_queue(cl_command_queue) const { return queue_.facts; }
-  static cltx::memory_facts describe_memory(cl_mem memory) { return describe(memory).memory; }
-  static cltx::image_facts describe_image(const cltx::queue_facts&, cl_mem image) { return describe(image); }
+  static cltx::memory_facts describe_memory(cl_mem memory) { return describe(memory); }
+  static cltx::image_facts describe_image(const cltx::queue_facts&, cl_mem image) {
+    return layer::describe_image(image);
+  }
 
   // Whether it has failed is left to the driver, which must look again anyway.
   static cltx::event_facts describe_event(cl_event event) {
@@ -39,22 +38,29 @@ class adapter {
   cl_int submit(const cltx::submission<>& envelope, const cltx::copy_command<Source, Destination>& copy) {
     command current = begin(envelope);
     if (copy.region.empty()) return end(envelope, current, copy.type, enqueue_nothing(current, context()));
-    if constexpr (is_linear<Source> && is_linear<Destination>) {
-      if (const auto source = locate(copy.source), destination = locate(copy.destination);
-          source && destination && copy.type != CL_COMMAND_SVM_MEMCPY)
+    if constexpr (buffer_copy<Source, Destination>) {
+      if (const auto source = locate(copy.source, copy.region),
+          destination = locate(copy.destination, copy.region);
+          source && destination)
         if (const auto made = queue_.engine->backends.copy(cltx::lower(copy), *source, *destination, current);
             is_taken(envelope, made))
           return end(envelope, current, copy.type, made.code);
     }
-    if constexpr (!std::same_as<Source, cltx::host_side> && !std::same_as<Destination, cltx::host_side>) {
+    if constexpr (!is_host<Source> && !is_host<Destination>) {
       auto repaired = copy;
-      const bool would_crash = queue_.shuns_sub_buffers && copy.type != CL_COMMAND_COPY_BUFFER &&
-                               move_to_parent(repaired.source) + move_to_parent(repaired.destination) > 0;
-      if (const cl_int code = would_crash ? CL_MEM_COPY_OVERLAP : to_driver(); code != CL_MEM_COPY_OVERLAP)
-        return code;
-      return end(envelope, current, copy.type, copy_through_temporary(current, context(), repaired));
+      if (queue_.driver_quirks.crashes_on_sub_buffer_rects && copy.type != CL_COMMAND_COPY_BUFFER &&
+          move_to_parent(repaired.source) + move_to_parent(repaired.destination) > 0)
+        return end(envelope, current, copy.type, copy_through_temporary(current, context(), repaired));
     }
-    return to_driver();
+    // The call is valid, so a driver that finds fault with it is wrong.
+    const cl_int code = to_driver();
+    if constexpr (!is_host<Source> && !is_host<Destination>)
+      if (code == CL_MEM_COPY_OVERLAP)
+        return end(envelope, current, copy.type, copy_through_temporary(current, context(), copy));
+    if constexpr (requires { copy_in_simpler_calls(current, copy); })
+      if (code == CL_INVALID_VALUE)
+        return end(envelope, current, copy.type, copy_in_simpler_calls(current, copy));
+    return code;
   }
 
   template <class Destination>
@@ -62,12 +68,14 @@ class adapter {
     command current = begin(envelope);
     if (fill.region.empty()) return end(envelope, current, fill.type, enqueue_nothing(current, context()));
     if constexpr (std::same_as<Destination, cltx::buffer_side<>>) {
-      if (const auto destination = locate(fill.destination))
+      if (const auto destination = locate(fill.destination, fill.region))
         if (const auto made = queue_.engine->backends.fill(cltx::lower(fill), *destination, current);
             is_taken(envelope, made))
           return end(envelope, current, fill.type, made.code);
-    } else if constexpr (!is_linear<Destination>) {
-      const cltx::fill_color color = unambiguous(fill.color, describe(fill.destination.memory).format);
+    } else if constexpr (is_image<Destination>) {
+      if (!queue_.driver_quirks.truncates_colors) return to_driver();
+      const cltx::fill_color color =
+          unambiguous(fill.color, layer::describe_image(fill.destination.memory).format);
       const auto box = api_box(fill.destination);
       return end(envelope, current, fill.type, current.enqueue([&](auto... events) {
         return driver.clEnqueueFillImage(current.queue, fill.destination.memory, color.components,
@@ -111,17 +119,22 @@ class adapter {
   }
 
  private:
-  // Nothing for memory that a GPU's driver is better placed to move: the application's own, whose alignment
-  // and whereabouts are unknown, and what it has pinned.
-  [[nodiscard]] std::optional<operand> locate(const cltx::buffer_side<>& side) const {
-    const cl_mem_flags flags = describe(side.memory).memory.flags;
-    if (!queue_.engine->is_native && (flags & (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR)) != 0)
+  // Nothing for memory that is better left to the driver. On a GPU that is the application's own, whose
+  // alignment and whereabouts are unknown, and what it has pinned.
+  [[nodiscard]] std::optional<operand> locate(const cltx::buffer_side<>& side,
+                                              cltx::byte_region /*region*/) const {
+    const memory_state* const state = memories::all().find(side.memory);
+    if (state == nullptr) return std::nullopt;
+    const cl_mem_flags flags = state->facts.memory.flags;
+    const bool aliased = state->is_parent || state->facts.memory.root != 0;
+    if (queue_.engine->is_native ? aliased && queue_.driver_quirks.crashes_on_native_aliases
+                                 : (flags & (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR)) != 0)
       return std::nullopt;
     return operand{side.memory, nullptr, (flags & CL_MEM_WRITE_ONLY) == 0, (flags & CL_MEM_READ_ONLY) == 0};
   }
 
-  [[nodiscard]] std::optional<operand> locate(const cltx::host_side& side) const {
-    if (!queue_.engine->is_native && mapping_state::all().contains(side.pointer)) return std::nullopt;
+  [[nodiscard]] std::optional<operand> locate(const cltx::host_side& side, cltx::byte_region region) const {
+    if (queue_.engine->stages(region) && mapping_state::all().contains(side.pointer)) return std::nullopt;
     return operand{.host = side.pointer};
   }
 
@@ -134,7 +147,8 @@ class adapter {
   [[nodiscard]] command begin(const cltx::submission<>& envelope) const {
     return {{envelope.queue, envelope.wait_list, queue_.in_order, envelope.blocking,
              envelope.blocking || envelope.event != nullptr},
-            queue_.gate};
+            queue_.gate,
+            queue_.driver_quirks.swaps_native_buffers ? 1U : 2U};
   }
 
   static bool is_taken(const cltx::submission<>& envelope, const auto& made) {

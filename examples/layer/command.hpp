@@ -40,8 +40,8 @@ class queue_gate {
 };
 
 struct command : cltx::blit::opencl_command {
-  command(const opencl_command& basics, queue_gate& queue_entrance)
-      : opencl_command{basics}, gate{queue_entrance} {}
+  command(const opencl_command& basics, queue_gate& entrance, cl_uint native_buffers)
+      : opencl_command{basics}, gate{entrance}, native_buffer_limit{native_buffers} {}
   command(const command&) = delete;
   ~command() {
     for (cl_event event : {first, last})
@@ -53,6 +53,7 @@ struct command : cltx::blit::opencl_command {
   }
 
   queue_gate& gate;
+  cl_uint native_buffer_limit;
   std::unique_lock<std::mutex> slots;
   std::unique_lock<std::shared_timed_mutex> closed_gate;
 };

@@ -15,10 +15,14 @@ struct engine {
 
   engine(cl_context context, cl_device_id device)
       : is_native{native_threshold(device) != never},
+        least{blit_thresholds(device)},
         launcher{driver, context, device},
-        backends{blit_backend{launcher, blit_thresholds(device)}, native_threshold(device)} {}
+        backends{blit_backend{launcher, least}, native_threshold(device)} {}
+
+  [[nodiscard]] bool stages(cltx::byte_region region) const { return least.staged.reached_by(region); }
 
   bool is_native;
+  cltx::blit::thresholds least;
   shared_launcher launcher;
   cltx::policy<blit_backend, native_backend> backends;  // what both decline goes to the driver
 
@@ -31,8 +35,8 @@ struct engine {
     if (current_settings.backend == backend_choice::blit) return {};
     if (current_settings.backend != backend_choice::automatic ||
         ask<cl_uint>(driver.clGetDeviceInfo, device, CL_DEVICE_VENDOR_ID) != nvidia)
-      return {never, never, never, never};
-    return {.device_bytes = 64 * KiB, .device_rows = 2, .staged_bytes = 512 * KiB, .staged_rows = 1024};
+      return {{never, never}, {never, never}};
+    return {.on_device = {}, .staged = {512 * KiB, 1024}};
   }
 
   static std::size_t native_threshold(cl_device_id device) {
@@ -41,7 +45,7 @@ struct engine {
         (ask<cl_device_exec_capabilities>(driver.clGetDeviceInfo, device, CL_DEVICE_EXECUTION_CAPABILITIES) &
          CL_EXEC_NATIVE_KERNEL) != 0;
     if (able && current_settings.backend == backend_choice::host) return 0;
-    return able && current_settings.backend == backend_choice::automatic ? 1024 * KiB : never;
+    return able && current_settings.backend == backend_choice::automatic ? 256 * KiB : never;
   }
 };
 

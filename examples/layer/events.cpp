@@ -23,7 +23,7 @@ using callback_function = void(CL_CALLBACK*)(cl_event, cl_int, void*);
 cl_int CL_API_CALL event_info(cl_event event, cl_event_info name, std::size_t capacity, void* value,
                               std::size_t* size_ret) {
   if (name == CL_EVENT_COMMAND_TYPE)
-    if (const auto known = disguises::all().find(event))
+    if (const auto known = disguises::all().share(event))
       return cltx::info_query{capacity, value, size_ret}.value<cl_command_type>(known->type);
   return driver.clGetEventInfo(event, name, capacity, value, size_ret);
 }
@@ -33,7 +33,7 @@ cl_int CL_API_CALL profiling_info(cl_event event, cl_profiling_info name, std::s
   // The last step says whether the times are available at all.
   const cl_int code = driver.clGetEventProfilingInfo(event, name, capacity, value, size_ret);
   const auto known =
-      code == CL_SUCCESS && name <= CL_PROFILING_COMMAND_START ? disguises::all().find(event) : nullptr;
+      code == CL_SUCCESS && name <= CL_PROFILING_COMMAND_START ? disguises::all().share(event) : nullptr;
   return known ? driver.clGetEventProfilingInfo(known->first, name, capacity, value, size_ret) : code;
 }
 

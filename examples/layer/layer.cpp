@@ -12,7 +12,7 @@ namespace layer {
 
 namespace {
 
-cl_icd_dispatch table;
+cl_icd_dispatch own_table;
 
 // The driver's function in the slot that `Shim` has taken over.
 template <class Shim>
@@ -21,8 +21,8 @@ typename Shim::pointer original;
 template <class Shim, class Result, class... Arguments>
 Result CL_API_CALL intercept(cl_command_queue handle, Arguments... arguments) {
   // A queue that was made out of the layer's sight, by an extension, is the driver's to judge.
-  const std::shared_ptr<queue_state> queue = queues::all().find(handle);
-  if (!queue) return original<Shim>(handle, arguments...);
+  queue_state* const queue = queues::all().find(handle);
+  if (queue == nullptr) return original<Shim>(handle, arguments...);
   const auto forward = [&]([[maybe_unused]] cltx::mapping& mapped) {
     if constexpr (std::same_as<Result, cl_int>) {
       return original<Shim>(handle, arguments...);
@@ -31,6 +31,7 @@ Result CL_API_CALL intercept(cl_command_queue handle, Arguments... arguments) {
       cl_int code = CL_SUCCESS;
       std::tuple own{handle, arguments...};
       std::get<cl_int*>(own) = &code;
+      std::get<3>(own) = cltx::effective_map_flags(std::get<3>(own));  // NVIDIA takes 0 as read only
       if constexpr (std::same_as<const Shim, decltype(cltx::enqueue_map_image<adapter>)>)
         std::tie(std::get<6>(own), std::get<7>(own)) = std::pair{&mapped.pitch.row, &mapped.pitch.slice};
       mapped.pointer = std::apply(original<Shim>, own);
@@ -45,16 +46,16 @@ Result CL_API_CALL intercept(cl_command_queue handle, Arguments... arguments) {
 template <auto Slot, class... Arguments>
 cl_int CL_API_CALL pass_gate(cl_command_queue handle, Arguments... arguments) {
   const auto enqueue = [&] { return (driver.*Slot)(handle, arguments...); };
-  const std::shared_ptr<queue_state> queue = queues::all().find(handle);
-  return queue ? queue->gate.pass(enqueue) : enqueue();
+  queue_state* const queue = queues::all().find(handle);
+  return queue != nullptr ? queue->gate.pass(enqueue) : enqueue();
 }
 
 template <auto... Slots>
-void install_gate() {
+void install_gate(cl_icd_dispatch& table) {
   ((table.*Slots = pass_gate<Slots>), ...);
 }
 
-void build_table() {
+void build(cl_icd_dispatch& table) {
   using slots = cl_icd_dispatch;
   const auto take_over = []<class Shim>(auto& slot, Shim) {
     original<Shim> = std::exchange(slot, static_cast<typename Shim::pointer>(intercept<Shim>));
@@ -67,7 +68,7 @@ void build_table() {
                &slots::clEnqueueMarker, &slots::clEnqueueMarkerWithWaitList, &slots::clEnqueueBarrier,
                &slots::clEnqueueBarrierWithWaitList, &slots::clEnqueueWaitForEvents,
                &slots::clEnqueueAcquireGLObjects, &slots::clEnqueueReleaseGLObjects,
-               &slots::clEnqueueAcquireEGLObjectsKHR, &slots::clEnqueueReleaseEGLObjectsKHR>();
+               &slots::clEnqueueAcquireEGLObjectsKHR, &slots::clEnqueueReleaseEGLObjectsKHR>(table);
   install_object_tracking(table);
   install_event_tracking(table);
 }
@@ -96,8 +97,8 @@ clInitLayer(cl_uint entries, const cl_icd_dispatch* target, cl_uint* entries_ret
   layer::current_settings = layer::settings::from_environment();
   *entries_ret = std::min<cl_uint>(entries, sizeof(cl_icd_dispatch) / sizeof(void*));
   std::memcpy(&layer::driver, target, *entries_ret * sizeof(void*));
-  layer::build_table();
-  *table_ret = &layer::table;
+  layer::build(layer::own_table);
+  *table_ret = &layer::own_table;
   return CL_SUCCESS;
 } catch (const std::exception& problem) {
   fmt::print(stderr, "cltx: the layer is not loaded: {}\n", problem.what());

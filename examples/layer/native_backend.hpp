@@ -1,6 +1,5 @@
-// The host backend on a CPU device, where a mapping is the buffer itself. As a native kernel it takes its
-// turn in the queue like any command. The kernel gets mapped pointers and no buffers: PoCL swaps those, or
-// crashes.
+// The host backend on a CPU device. As a native kernel it takes its turn in the queue like any command, and
+// the driver supplies the buffers' addresses.
 #pragma once
 
 #include "command.hpp"
@@ -15,53 +14,20 @@ class native_backend {
   // Takes what costs `least_effort` or more.
   explicit native_backend(std::size_t least_effort) : least_effort_{least_effort} {}
 
-  cltx::outcome copy(cltx::copy_plan plan, const operand& source, const operand& destination,
+  cltx::outcome copy(const cltx::copy_plan& plan, const operand& source, const operand& destination,
                      command& current) const {
-    if (cltx::host::effort(plan) < least_effort_) return too_small;
-    const mapped from{source, CL_MAP_READ, plan.region, plan.source, current};
-    const mapped to{destination, CL_MAP_WRITE, plan.region, plan.destination, current};
-    if (from.pointer == nullptr || to.pointer == nullptr) return unmappable;
-    return enqueue(current,
-                   [plan, in = from.pointer, out = to.pointer] { return cpu().copy(plan, in, out); });
+    return enqueue(plan, source, destination, current);
   }
-
-  cltx::outcome fill(cltx::fill_plan plan, const operand& destination, command& current) const {
-    if (cltx::host::effort(plan) < least_effort_) return too_small;
-    const mapped to{destination, CL_MAP_WRITE, plan.region, plan.destination, current};
-    if (to.pointer == nullptr) return unmappable;
-    return enqueue(current, [plan, out = to.pointer] { return cpu().fill(plan, out); });
+  cltx::outcome fill(const cltx::fill_plan& plan, const operand& destination, command& current) const {
+    return enqueue(plan, {}, destination, current);
   }
 
  private:
-  static constexpr cltx::outcome too_small =
-      cltx::outcome::decline("the transfer is too small to gain, or the device is no CPU");
-  static constexpr cltx::outcome unmappable = cltx::outcome::decline("the driver would not map a buffer");
-
-  // Enqueues the map now and the unmap when it goes out of scope. `at` then counts from `pointer`.
-  struct mapped {
-    mapped(const operand& side, cl_map_flags flags, cltx::byte_region region, cltx::layout& at,
-           command& within)
-        : buffer{side.buffer}, pointer{side.host}, current{within} {
-      if (buffer == nullptr) return;
-      current.enqueue([&](auto... events) {
-        cl_int code = CL_SUCCESS;
-        pointer =
-            driver.clEnqueueMapBuffer(current.queue, buffer, CL_FALSE, flags, std::exchange(at.offset, 0),
-                                      cltx::span_of(region, at.pitch).value(), events..., &code);
-        return code;
-      });
-    }
-    mapped(const mapped&) = delete;
-    ~mapped() {
-      if (buffer != nullptr && pointer != nullptr)
-        current.enqueue([&](auto... events) {
-          return driver.clEnqueueUnmapMemObject(current.queue, buffer, pointer, events...);
-        });
-    }
-
-    cl_mem buffer;
-    void* pointer;
-    command& current;
+  template <class Plan>
+  struct arguments {
+    Plan plan;
+    void* addresses[2];  // the destination's is last
+    bool one_buffer;
   };
 
   static const threaded_host& cpu() {
@@ -69,14 +35,33 @@ class native_backend {
     return only;
   }
 
-  // The driver copies `job`, byte for byte.
-  template <class Job>
-  static cltx::outcome enqueue(command& current, Job job) {
-    static_assert(std::is_trivially_copyable_v<Job>);
-    const auto kernel = [](void* copied) { static_cast<void>((*static_cast<const Job*>(copied))()); };
+  static cltx::outcome run(const arguments<cltx::copy_plan>& job) {
+    return cpu().copy(job.plan, job.addresses[job.one_buffer ? 1 : 0], job.addresses[1]);
+  }
+  static cltx::outcome run(const arguments<cltx::fill_plan>& job) {
+    return cpu().fill(job.plan, job.addresses[1]);
+  }
+
+  template <class Plan>
+  cltx::outcome enqueue(const Plan& plan, const operand& source, const operand& destination,
+                        command& current) const {
+    if (cltx::host::effort(plan) < least_effort_)
+      return cltx::outcome::decline("the transfer is too small to gain, or the device is no CPU");
+    if (!source.kernel_reads || !destination.kernel_writes)
+      return cltx::outcome::decline("a buffer's flags bar a kernel from it");
+    arguments<Plan> job{plan, {source.host, destination.host}, source.buffer == destination.buffer};
+    const cl_mem buffers[] = {source.buffer, destination.buffer};
+    const void* places[] = {static_cast<void*>(&job.addresses[0]), static_cast<void*>(&job.addresses[1])};
+    const cl_uint first = source.buffer == nullptr || job.one_buffer ? 1 : 0,
+                  count = (destination.buffer == nullptr ? 1 : 2) - first;
+    if (count > current.native_buffer_limit)
+      return cltx::outcome::decline("the driver would mishandle these buffers in a native kernel");
+    const auto kernel = [](void* copied) {
+      static_cast<void>(run(*static_cast<const arguments<Plan>*>(copied)));
+    };
     const cl_int code = current.enqueue([&](auto... events) {
-      return driver.clEnqueueNativeKernel(current.queue, kernel, &job, sizeof job, 0, nullptr, nullptr,
-                                          events...);
+      return driver.clEnqueueNativeKernel(current.queue, kernel, &job, sizeof job, count, buffers + first,
+                                          places + first, events...);
     });
     return code == CL_SUCCESS ? cltx::outcome::accept("as a native kernel")
                               : cltx::outcome::decline("the driver refused the native kernel");

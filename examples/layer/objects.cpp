@@ -8,14 +8,21 @@ namespace layer {
 
 namespace {
 
-using memories = registry<cl_mem, const cltx::image_facts>;
-
 std::string device_text(cl_device_id device, cl_device_info name) {
   std::size_t size = 0;
   driver.clGetDeviceInfo(device, name, 0, nullptr, &size);
   std::string text(size, '\0');
   driver.clGetDeviceInfo(device, name, size, text.data(), nullptr);
   return text;
+}
+
+quirks quirks_of(cl_device_id device) {
+  const bool pocl = device_text(device, CL_DEVICE_VERSION).find("PoCL") != std::string::npos;
+  const bool old = pocl && std::atoi(device_text(device, CL_DRIVER_VERSION).c_str()) < 7;
+  return {.truncates_colors = pocl,
+          .crashes_on_sub_buffer_rects = old,
+          .swaps_native_buffers = old,
+          .crashes_on_native_aliases = pocl};
 }
 
 cltx::queue_facts describe_queue(cl_context context, cl_device_id device, cl_command_queue_properties flags) {
@@ -52,12 +59,12 @@ cltx::image_facts ask_driver_about(cl_mem handle) {
                   facts.memory.type, memory(CL_MEM_SIZE, std::size_t{}),
                   memory(CL_MEM_FLAGS, cl_mem_flags{})};
   const bool is_image = cltx::axis_count(facts.memory.type) != 0;
-  const cltx::image_facts parent = describe(memory(CL_MEM_ASSOCIATED_MEMOBJECT, cl_mem{}));
+  const cltx::memory_facts parent = describe(memory(CL_MEM_ASSOCIATED_MEMOBJECT, cl_mem{}));
   // Only what is made from a buffer has a layout that the application can know.
-  const bool on_buffer = parent.memory.type == CL_MEM_OBJECT_BUFFER || parent.memory.root != 0;
+  const bool on_buffer = parent.type == CL_MEM_OBJECT_BUFFER || parent.root != 0;
   if (on_buffer) {
-    facts.memory.root = cltx::storage_of(parent.memory);
-    facts.memory.offset = parent.memory.offset + (is_image ? 0 : memory(CL_MEM_OFFSET, std::size_t{}));
+    facts.memory.root = cltx::storage_of(parent);
+    facts.memory.offset = parent.offset + (is_image ? 0 : memory(CL_MEM_OFFSET, std::size_t{}));
   }
   if (!is_image) return facts;
   return {facts.memory,
@@ -69,15 +76,37 @@ cltx::image_facts ask_driver_about(cl_mem handle) {
           image(CL_IMAGE_ARRAY_SIZE),
           ask<cl_uint>(driver.clGetImageInfo, handle, CL_IMAGE_NUM_MIP_LEVELS),
           ask<cl_uint>(driver.clGetImageInfo, handle, CL_IMAGE_NUM_SAMPLES),
-          parent.memory.id,
+          parent.id,
           on_buffer ? image(CL_IMAGE_ROW_PITCH) : 0,
           on_buffer ? image(CL_IMAGE_SLICE_PITCH) : 0};
 }
 
-void CL_CALLBACK forget_memory(cl_mem memory, void* /*user_data*/) {
-  memories::all().release(memory);
-  const std::lock_guard lock{mapping_state::all().mutex};
-  mapping_state::all().table.forget(cltx::identity(memory));
+cl_mem adopt(cl_mem memory) {
+  if (memory == nullptr) return nullptr;
+  const auto state = std::make_shared<memory_state>();
+  state->facts = ask_driver_about(memory);
+  memories::all().add(memory, state);
+  if (const auto parent = memories::all().share(reinterpret_cast<cl_mem>(state->facts.memory.root)))
+    parent->is_parent = true;
+  return memory;
+}
+
+template <auto Slot, class... Arguments>
+cl_mem CL_API_CALL create_memory(Arguments... arguments) {
+  return adopt((driver.*Slot)(arguments...));
+}
+
+template <auto... Slots>
+void adopt_results(cl_icd_dispatch& table) {
+  ((table.*Slots = create_memory<Slots>), ...);
+}
+
+cl_int CL_API_CALL release_memory(cl_mem memory) {
+  if (memories::all().release(memory)) {
+    const std::lock_guard lock{mapping_state::all().mutex};
+    mapping_state::all().table.forget(cltx::identity(memory));
+  }
+  return driver.clReleaseMemObject(memory);
 }
 
 cl_context adopt(cl_context context, context_state::notify_function notify, void* notify_data) {
@@ -90,7 +119,7 @@ cl_context adopt(cl_context context, context_state::notify_function notify, void
 }
 
 cl_command_queue adopt(cl_command_queue queue, cl_context context, cl_device_id device) {
-  const std::shared_ptr<context_state> owner = contexts::all().find(context);
+  const std::shared_ptr<context_state> owner = contexts::all().share(context);
   // A default device queue is returned again by each call that asks for one.
   if (queue == nullptr || !owner || queues::all().retain(queue)) return queue;
   const auto flags =
@@ -98,9 +127,7 @@ cl_command_queue adopt(cl_command_queue queue, cl_context context, cl_device_id 
   const auto state = std::make_shared<queue_state>();
   state->facts = describe_queue(context, device, flags);
   state->in_order = (flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
-  // Seen in PoCL 3.1, and not in 7.1.
-  state->shuns_sub_buffers = device_text(device, CL_DEVICE_VERSION).find("PoCL") != std::string::npos &&
-                             std::atoi(device_text(device, CL_DRIVER_VERSION).c_str()) < 7;
+  state->driver_quirks = quirks_of(device);
   state->context = owner;
   const std::lock_guard lock{owner->mutex};
   state->engine = &owner->engines.try_emplace(device, context, device).first->second;
@@ -121,13 +148,14 @@ bool mapping_state::contains(const void* pointer) {
       host_ranges, [&](const auto& range) { return cltx::identity(pointer) - range.first < range.second; });
 }
 
-cltx::image_facts describe(cl_mem memory) {
-  if (const auto known = memories::all().find(memory)) return *known;
-  const cltx::image_facts facts = ask_driver_about(memory);
-  if (facts.memory.type != 0 && memories::all().add(memory, std::make_shared<cltx::image_facts>(facts)) &&
-      driver.clSetMemObjectDestructorCallback(memory, forget_memory, nullptr) != CL_SUCCESS)
-    memories::all().release(memory);
-  return facts;
+cltx::image_facts describe_image(cl_mem image) {
+  const memory_state* const known = memories::all().find(image);
+  return known != nullptr ? known->facts : ask_driver_about(image);
+}
+
+cltx::memory_facts describe(cl_mem memory) {
+  const memory_state* const known = memories::all().find(memory);
+  return known != nullptr ? known->facts.memory : ask_driver_about(memory).memory;
 }
 
 void install_object_tracking(cl_icd_dispatch& table) {
@@ -144,6 +172,14 @@ void install_object_tracking(cl_icd_dispatch& table) {
     return adopt(driver.clCreateCommandQueueWithProperties(context, device, properties, code), context,
                  device);
   };
+  using slots = cl_icd_dispatch;
+  adopt_results<&slots::clCreateBuffer, &slots::clCreateBufferWithProperties, &slots::clCreateSubBuffer,
+                &slots::clCreateImage, &slots::clCreateImageWithProperties, &slots::clCreateImage2D,
+                &slots::clCreateImage3D>(table);
+  table.clRetainMemObject = [](cl_mem memory) {
+    return memories::all().retain(memory), driver.clRetainMemObject(memory);
+  };
+  table.clReleaseMemObject = release_memory;
   table.clRetainContext = [](cl_context context) {
     return contexts::all().retain(context), driver.clRetainContext(context);
   };

@@ -17,14 +17,23 @@ struct context_state {
 
   notify_function notify = nullptr;
   void* notify_data = nullptr;
+
   std::mutex mutex;
   std::map<cl_device_id, engine> engines;
+};
+
+// The faults of a driver that cannot be seen from a call's result. "Old" is PoCL before 7; 3.1 has them.
+struct quirks {
+  bool truncates_colors = false;             // PoCL
+  bool crashes_on_sub_buffer_rects = false;  // old PoCL, also in image copies
+  bool swaps_native_buffers = false;         // old PoCL
+  bool crashes_on_native_aliases = false;    // PoCL, for a buffer that has or is a sub-buffer
 };
 
 struct queue_state {
   cltx::queue_facts facts;
   bool in_order = true;
-  bool shuns_sub_buffers = false;  // in rect and image copies, where the driver would crash
+  quirks driver_quirks;
   std::shared_ptr<context_state> context;
   layer::engine* engine = nullptr;
   queue_gate gate;
@@ -44,8 +53,16 @@ struct mapping_state {
 using contexts = registry<cl_context, context_state>;
 using queues = registry<cl_command_queue, queue_state>;
 
-// For a buffer only `memory` is set; for an invalid handle nothing.
-cltx::image_facts describe(cl_mem memory);
+struct memory_state {
+  cltx::image_facts facts;  // for a buffer only `memory` is set, and for an invalid handle nothing
+  std::atomic<bool> is_parent = false;  // of a sub-buffer
+};
+
+using memories = registry<cl_mem, memory_state>;
+
+// An object that was made out of the layer's sight is asked about each time.
+cltx::image_facts describe_image(cl_mem image);
+cltx::memory_facts describe(cl_mem memory);
 
 void install_object_tracking(cl_icd_dispatch& table);
 

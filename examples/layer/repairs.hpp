@@ -9,6 +9,14 @@
 
 namespace layer {
 
+template <class Side>
+concept is_host = std::same_as<Side, cltx::host_side>;
+template <class Side>
+concept is_image = std::same_as<Side, cltx::image_side<>>;
+template <class Source, class Destination>
+concept buffer_copy =
+    !is_image<Source> && !is_image<Destination> && !(is_host<Source> && is_host<Destination>);
+
 // An empty transfer still waits for its turn and has an event.
 inline cl_int enqueue_nothing(command& current, cl_context context) {
   // With no wait list a marker would wait for all of an out-of-order queue, which a transfer does not.
@@ -28,7 +36,7 @@ inline cl_int enqueue_nothing(command& current, cl_context context) {
 
 // Names a sub-buffer's bytes by its parent. Returns how many sides it changed.
 inline int move_to_parent(cltx::buffer_side<>& side) {
-  const cltx::memory_facts facts = describe(side.memory).memory;
+  const cltx::memory_facts facts = describe(side.memory);
   if (facts.root == 0) return 0;
   side.memory = reinterpret_cast<cl_mem>(facts.root);
   side.at.offset += facts.offset;
@@ -37,18 +45,49 @@ inline int move_to_parent(cltx::buffer_side<>& side) {
 
 inline int move_to_parent(cltx::image_side<>&) { return 0; }
 
+// A plan between buffers and host memory as one rect command.
+cl_int enqueue_rect(command& current, const auto& source, const auto& destination,
+                    const cltx::copy_plan& plan) {
+  const std::size_t from[3] = {plan.source.offset}, to[3] = {plan.destination.offset};
+  const std::size_t region[] = {plan.region.width, plan.region.height, plan.region.depth};
+  const cltx::byte_pitch in = plan.source.pitch, out = plan.destination.pitch;
+  return current.enqueue([&](auto... events) {
+    if constexpr (requires { destination.pointer; })
+      return driver.clEnqueueReadBufferRect(current.queue, source.memory, CL_FALSE, from, to, region, in.row,
+                                            in.slice, out.row, out.slice, destination.pointer, events...);
+    else if constexpr (requires { source.pointer; })
+      return driver.clEnqueueWriteBufferRect(current.queue, destination.memory, CL_FALSE, to, from, region,
+                                             out.row, out.slice, in.row, in.slice, source.pointer, events...);
+    else
+      return driver.clEnqueueCopyBufferRect(current.queue, source.memory, destination.memory, from, to,
+                                            region, in.row, in.slice, out.row, out.slice, events...);
+  });
+}
+
+// NVIDIA demands room for the padding after the last row and slice, so those go separately.
+template <class Source, class Destination>
+  requires buffer_copy<Source, Destination>
+cl_int copy_in_simpler_calls(command& current, const cltx::copy_command<Source, Destination>& copy) {
+  const auto [width, height, depth] = copy.region;
+  const std::pair<cltx::byte_origin, cltx::byte_region> parts[] = {{{}, {width, height, depth - 1}},
+                                                                   {{0, 0, depth - 1}, {width, height - 1}},
+                                                                   {{0, height - 1, depth - 1}, {width}}};
+  for (const auto& [start, region] : parts) {
+    if (region.empty()) continue;
+    const cltx::copy_plan plan =
+        cltx::plan_copy(region, copy.source.at.advanced(start), copy.destination.at.advanced(start));
+    if (const cl_int code = enqueue_rect(current, copy.source, copy.destination, plan); code != CL_SUCCESS)
+      return code;
+  }
+  return CL_SUCCESS;
+}
+
 // One half of a copy through a packed temporary.
 inline cl_int enqueue_half(command& current, const cltx::buffer_side<>& side, cltx::byte_region extent,
                            cl_mem temporary, bool into_temporary) {
-  const std::size_t zero[3] = {}, origin[3] = {side.at.offset},
-                    region[] = {extent.width, extent.height, extent.depth};
-  const auto [row, slice] = side.at.pitch;
-  return current.enqueue([&](auto... events) {
-    return into_temporary ? driver.clEnqueueCopyBufferRect(current.queue, side.memory, temporary, origin,
-                                                           zero, region, row, slice, 0, 0, events...)
-                          : driver.clEnqueueCopyBufferRect(current.queue, temporary, side.memory, zero,
-                                                           origin, region, 0, 0, row, slice, events...);
-  });
+  const cltx::buffer_side<> packed{temporary, {0, cltx::byte_pitch{}.resolved(extent)}};
+  return copy_in_simpler_calls(
+      current, cltx::copy_command{0, into_temporary ? side : packed, into_temporary ? packed : side, extent});
 }
 
 // The origin and the region as the API takes them.
@@ -72,6 +111,34 @@ inline cl_int enqueue_half(command& current, const cltx::image_side<>& side, clt
                : driver.clEnqueueCopyBufferToImage(current.queue, temporary, side.memory, 0, box.first.data(),
                                                    box.second.data(), events...);
   });
+}
+
+// NVIDIA demands host pitches that are multiples of a pixel and of a row; single rows need none.
+cl_int transfer_rows(command& current, auto* function, const cltx::image_side<>& image,
+                     const cltx::host_side& host) {
+  const auto [origin, region] = api_box(image);
+  const std::size_t one_row[] = {region[0], 1, 1};
+  for (std::size_t z = 0; z < region[2]; ++z) {
+    for (std::size_t y = 0; y < region[1]; ++y) {
+      const std::size_t at[] = {origin[0], origin[1] + y, origin[2] + z, origin[3]};
+      void* const row = static_cast<std::byte*>(host.pointer) + host.at.advanced({0, y, z}).offset;
+      const cl_int code = current.enqueue([&](auto... events) {
+        return function(current.queue, image.memory, CL_FALSE, at, one_row, 0, 0, row, events...);
+      });
+      if (code != CL_SUCCESS) return code;
+    }
+  }
+  return CL_SUCCESS;
+}
+
+inline cl_int copy_in_simpler_calls(command& current,
+                                    const cltx::copy_command<cltx::image_side<>, cltx::host_side>& read) {
+  return transfer_rows(current, driver.clEnqueueReadImage, read.source, read.destination);
+}
+
+inline cl_int copy_in_simpler_calls(command& current,
+                                    const cltx::copy_command<cltx::host_side, cltx::image_side<>>& write) {
+  return transfer_rows(current, driver.clEnqueueWriteImage, write.destination, write.source);
 }
 
 // For a copy that the driver cannot do in one step, as when it takes disjoint regions to overlap.

@@ -35,8 +35,9 @@ struct callback_executor {
 };
 
 inline host_backend<callback_executor> backend(const cltx_host& from) {
-  return host_backend<callback_executor>{
-      {static_cast<host::isa>(from.vectors), from.core_cache, from.shared_cache}, {&from}};
+  return host_backend<callback_executor>{{static_cast<host::isa>(from.vectors), from.first_cache,
+                                          from.core_cache, from.shared_cache, from.is_intel},
+                                         {&from}};
 }
 
 }  // namespace cltx::inline v1::c
@@ -249,9 +250,8 @@ size_t cltx_pack_color(cl_image_format format, const void* color, void* pixel) {
 
 void cltx_host_detect(cltx_host* host) {
   const auto found = cltx::host::machine::detect();
-  *host = {.vectors = static_cast<int>(found.vectors),
-           .core_cache = found.core_cache,
-           .shared_cache = found.shared_cache};
+  *host = {static_cast<int>(found.vectors), found.first_cache, found.core_cache, found.shared_cache,
+           found.is_intel};
 }
 
 void cltx_host_copy(const cltx_host* host, const void* src, void* dst, size_t size) {

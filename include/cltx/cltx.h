@@ -127,9 +127,11 @@ CLTX_API size_t cltx_pack_color(cl_image_format format, const void* color, void*
 
 /* Fill one with cltx_host_detect and keep it. To use several threads, set the last three members. */
 typedef struct cltx_host {
-  int vectors CLTX_ZERO; /* 0 portable, 1 SSE2, 2 AVX2, 3 AVX-512; may be lowered */
+  int vectors CLTX_ZERO;        /* 0 portable, 1 SSE2, 2 AVX2, 3 AVX-512; may be lowered */
+  size_t first_cache CLTX_ZERO; /* L1, L2 and L3, in bytes */
   size_t core_cache CLTX_ZERO;
   size_t shared_cache CLTX_ZERO;
+  bool is_intel CLTX_ZERO;
   size_t threads CLTX_ZERO;
   /* Calls task(argument, 0) to task(argument, count - 1), on any threads, and returns when all have. */
   void (*for_each)(void* pool, size_t count, void (*task)(const void* argument, size_t index),

@@ -95,7 +95,9 @@ TEST_CASE_METHOD(blit_fixture, "the blit backend declines what it must not or ca
   CHECK(backend.fill({{8}}, {.buffer = memory.get(), .kernel_writes = false}, command).declined());
   CHECK(backend.fill({{9}, {}, {"abc", 3}}, {memory.get()}, command).declined());
   CHECK(backend.copy(plan, {.host = host}, {memory.get()}, command).declined());
-  CHECK(cltx::blit_backend{launcher, {9, 2}}.copy(plan, {memory.get()}, {memory.get()}, command).declined());
+  CHECK(cltx::blit_backend{launcher, {.on_device = {9, 2}}}
+            .copy(plan, {memory.get()}, {memory.get()}, command)
+            .declined());
 }
 
 }  // namespace blit_tests

@@ -75,7 +75,7 @@ TEST_CASE("the C host backend matches the oracle, on the adopter's threads") {
   cltx_host host;
   cltx_host_detect(&host);
   int splits = 0;
-  host.core_cache = 1024;
+  host.first_cache = 64;
   host.threads = 2;
   host.pool = &splits;
   host.for_each = [](void* pool, std::size_t count, void (*task)(const void*, std::size_t),

@@ -22,8 +22,9 @@ struct backwards_executor {
 // `pattern` is empty for a copy.
 void check_host(isa vectors, test::dice& dice, const test::shape& shape, const test::byte_vector& pattern) {
   // Tiny caches bring streaming, prefetching and splitting within reach of small shapes.
-  const cltx::host::machine machine{vectors, std::size_t{1} << (dice.one_in(3) ? 24 : 6 + dice.below(8)),
-                                    std::size_t{1} << (dice.one_in(2) ? 6 : 28)};
+  const std::size_t first_cache = std::size_t{1} << (dice.one_in(3) ? 24 : 2 + dice.below(8));
+  const cltx::host::machine machine{vectors, first_cache, first_cache << dice.below(6),
+                                    std::size_t{1} << (dice.one_in(2) ? 6 : 28), dice.one_in(2)};
   const cltx::host_backend<backwards_executor> backend{machine};
   const test::guarded source{shape.from.end(shape.region), dice.one_in(3)},
       destination{shape.to.end(shape.region), dice.one_in(3)};

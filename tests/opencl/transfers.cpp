@@ -58,7 +58,8 @@ void check_transfer(const fixture& f, test::dice& dice, std::size_t volume) {
   else
     code =
         clEnqueueFillBuffer(f.q, to.get(), source.data(), period, dst[0], s.region[0], 0, nullptr, nullptr);
-  INFO("kind " << kind << ", blocking " << blocking << ", " << s);
+  INFO("kind " << kind << ", blocking " << blocking << ", " << s << ": "
+               << (f.sentences.empty() ? "" : f.sentences.back()));
   REQUIRE(code == CL_SUCCESS);
   if (blocking == CL_FALSE) clFinish(f.q);
   if (kind == 2) std::ranges::fill(source, 0);  // a write that has returned or finished no longer needs it

@@ -12,10 +12,17 @@ namespace cltx::inline v1 {
 
 namespace blit {
 
+struct threshold {
+  std::size_t bytes = 0, rows = 0;  // either is enough
+
+  [[nodiscard]] constexpr bool reached_by(byte_region region) const {
+    return !region.empty() && (region.volume() >= bytes || region.height * region.depth >= rows);
+  }
+};
+
 // The backend declines what is smaller, for a policy in which the driver comes next.
 struct thresholds {
-  std::size_t device_bytes = 0, device_rows = 0;  // reaching either is enough
-  std::size_t staged_bytes = 0, staged_rows = 0;
+  threshold on_device = {}, staged = {};
 };
 
 // Each processor packs its own side, where the strides are cheap, and only packed bytes cross the link.
@@ -84,13 +91,9 @@ class blit_backend {
   static constexpr outcome forbidden = outcome::decline("a buffer's flags bar a kernel from it");
   static constexpr outcome too_small = outcome::decline("the transfer is too small to gain");
 
-  static bool reaches(byte_region region, std::size_t bytes, std::size_t rows) {
-    return !region.empty() && (region.volume() >= bytes || region.height * region.depth >= rows);
-  }
-
   outcome launch(const auto& plan, const memory& source, const memory& destination, command& current) const {
     if (!destination.kernel_writes) return forbidden;
-    if (!reaches(plan.region, least_.device_bytes, least_.device_rows)) return too_small;
+    if (!least_.on_device.reached_by(plan.region)) return too_small;
     if (const outcome built = runtime_->prepare(); !built.accepted()) return built;
     return runtime_->launch(current, blit::launch_for(plan), source.buffer, destination.buffer);
   }
@@ -100,7 +103,7 @@ class blit_backend {
     if constexpr (blit::staging_launcher<Launcher>) {
       const bool upload = source.host != nullptr;
       if (upload && destination.host != nullptr) return outcome::decline("both operands are in host memory");
-      if (!reaches(plan.region, least_.staged_bytes, least_.staged_rows)) return too_small;
+      if (!least_.staged.reached_by(plan.region)) return too_small;
       const layout on_device = upload ? plan.destination : plan.source;
       if (plan_copy(plan.region, on_device, on_device).region.height > 1) {
         if (!(upload ? destination.kernel_writes : source.kernel_reads)) return forbidden;
@@ -110,7 +113,9 @@ class blit_backend {
       // Smaller pieces for a smaller transfer, so that its two hops still overlap.
       const std::size_t piece =
           std::clamp(std::bit_ceil(plan.region.volume() / 8), blit::slot_size / 4, blit::slot_size);
-      blit::hops<Launcher, Host> hops{*runtime_, current, cpu_, source, destination, cpu_.residence_of(plan)};
+      // The device reads a slot much faster from memory than from the CPU's caches.
+      const host::residence where = upload ? host::residence::memory : cpu_.residence_of(plan);
+      blit::hops<Launcher, Host> hops{*runtime_, current, cpu_, source, destination, where};
       return copy_staged(plan, {piece, blit::slot_count, upload ? 0 : blit::slot_count - 1}, hops);
     } else {
       return outcome::decline("the launcher cannot stage host memory");

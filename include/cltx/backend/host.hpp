@@ -45,19 +45,19 @@ class host_backend {
   static constexpr outcome unreachable = outcome::decline("the CPU cannot address an operand");
 
   outcome run(const auto& plan, host::residence at_least, auto*... operands) const {
-    if (host::effort(plan) < machine_.core_cache) [[likely]]
-      host::detail::run(machine_.vectors, plan, operands..., at_least);
+    if (host::effort(plan) < host::least_shared_effort(machine_)) [[likely]]
+      host::detail::run(plan, operands..., host::tactics_for(machine_, at_least));
     else
       run_large(plan, at_least, operands...);
     return outcome::accept("the CPU addresses every operand");
   }
 
   CLTX_OUTLINE void run_large(const auto& plan, host::residence at_least, auto*... operands) const {
-    const host::residence where =
-        at_least == host::residence::memory ? at_least : host::residence_of(machine_, plan);
+    const host::residence own = host::residence_of(machine_, plan);
+    const host::tactics how = host::tactics_for(machine_, own > at_least ? own : at_least);
     const std::size_t parts = host::count_parts(machine_, host::effort(plan), executor_.concurrency());
     const auto run_part = [&](std::size_t index) {
-      host::detail::run(machine_.vectors, part(plan, index, parts), operands..., where);
+      host::detail::run(part(plan, index, parts), operands..., how);
     };
     parts == 1 ? run_part(0) : executor_.for_each(parts, run_part);
   }

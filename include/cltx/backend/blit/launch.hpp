@@ -37,16 +37,17 @@ struct launch {
 
 namespace detail {
 
-// A lane takes several units of a wide row, or all of a narrow one, which spreads the cost of finding the
-// row.
+// Once there are lanes enough to fill a large GPU, each takes several rows, or else several units of one row,
+// which spreads the cost of starting it.
 constexpr launch spread(kernel which, byte_region region, layout from, layout to, std::size_t units,
                         std::size_t least_lanes = 1) {
-  constexpr std::size_t most_groups = 65535, small_job = std::size_t{1} << 18;
-  const bool small = units * region.height * region.depth < small_job;
-  const std::size_t units_per_lane =
-      small || (which != kernel::fill && units > 4 && which >= kernel::copy_16) ? 1 : 4;
-  const std::size_t wanted[] = {std::max(least_lanes, (units - 1) / units_per_lane + 1), region.height,
-                                region.depth};
+  constexpr std::size_t most_groups = 65535, enough_lanes = std::size_t{1} << 17;
+  const std::size_t share = std::bit_floor(units * region.height * region.depth / enough_lanes + 1);
+  const std::size_t most_rows = units < 64 ? 16 : which < kernel::copy_shifted ? 4 : 1;
+  const std::size_t rows_per_lane = std::min({share, most_rows, std::bit_floor(region.height)});
+  const std::size_t units_per_lane = rows_per_lane >= 4 ? 1 : std::min<std::size_t>(share, 4);
+  const std::size_t wanted[] = {std::max(least_lanes, (units - 1) / units_per_lane + 1),
+                                (region.height - 1) / rows_per_lane + 1, region.depth};
   launch made{which,
               {region.width, region.height, region.depth, from.offset, from.pitch.row, from.pitch.slice,
                to.offset, to.pitch.row, to.pitch.slice}};
@@ -76,7 +77,8 @@ constexpr launch launch_for(const copy_plan& plan) {
                             to.pitch.row | to.pitch.slice;
   const int log_alignment = std::countr_zero(sizes | 16);
   // The shifting kernel moves the ends of a row byte by byte, so the row must be mostly middle.
-  if (log_alignment < 2 && region.width >= 256)
+  if ((log_alignment < 2 && region.width >= 256) ||
+      (log_alignment < 4 && region.height == 1 && region.width >= 4096))
     return detail::spread(kernel::copy_shifted, region, from, to, detail::units_of(region.width, to));
   return detail::spread(static_cast<kernel>(log_alignment), region, from, to, region.width >> log_alignment);
 }

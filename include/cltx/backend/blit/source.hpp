@@ -21,8 +21,10 @@ inline constexpr const char* source = R"CL(
 #define WIDTH g.s0
 #define HEIGHT g.s1
 #define DEPTH g.s2
-#define FROM_ROW (src + g.s3 + y * g.s4 + z * g.s5)
-#define TO_OFFSET (g.s6 + y * g.s7 + z * g.s8)
+#define FROM_PITCH g.s4
+#define TO_PITCH g.s7
+#define FROM_ROW (src + g.s3 + y * FROM_PITCH + z * g.s5)
+#define TO_OFFSET (g.s6 + y * TO_PITCH + z * g.s8)
 #define X_BITS (uint)g.s9
 #define Y_BITS (uint)g.sa
 #define X_STEP g.sb
@@ -32,21 +34,28 @@ inline constexpr const char* source = R"CL(
 // A group's 256 lanes form a box of 2^X_BITS units by 2^Y_BITS rows by the remaining slices.
 #define KERNEL __kernel __attribute__((reqd_work_group_size(256, 1, 1))) void
 #define FIRST_UNIT (((ulong)GROUP_X << X_BITS) + (LANE & ((1u << X_BITS) - 1)))
-#define FOR_EACH_ROW                                                                                     \
-  for (ulong z = ((ulong)GROUP_Z << (8 - X_BITS - Y_BITS)) + (LANE >> (X_BITS + Y_BITS)); z < DEPTH;     \
-       z += Z_STEP)                                                                                      \
-    for (ulong y = ((ulong)GROUP_Y << Y_BITS) + (LANE >> X_BITS & ((1u << Y_BITS) - 1)); y < HEIGHT;     \
-         y += Y_STEP)
+#define FIRST_ROW (((ulong)GROUP_Y << Y_BITS) + (LANE >> X_BITS & ((1u << Y_BITS) - 1)))
+#define FIRST_SLICE (((ulong)GROUP_Z << (8 - X_BITS - Y_BITS)) + (LANE >> (X_BITS + Y_BITS)))
+#define FOR_EACH_SLICE for (ulong z = FIRST_SLICE; z < DEPTH; z += Z_STEP)
+#define FOR_EACH_ROW FOR_EACH_SLICE for (ulong y = FIRST_ROW; y < HEIGHT; y += Y_STEP)
 
-// For rows whose starts and width are multiples of the type's size.
-#define ALIGNED_COPY(name, type)                                                                \
-  KERNEL name(__global uchar* restrict dst, ulong16 g, __global const uchar* restrict src) {    \
-    FOR_EACH_ROW {                                                                              \
-      __global const uchar* from = FROM_ROW;                                                    \
-      __global uchar* to = dst + TO_OFFSET;                                                     \
-      for (ulong at = FIRST_UNIT * sizeof(type); at < WIDTH; at += X_STEP * sizeof(type))       \
-        *(__global type*)(to + at) = *(__global const type*)(from + at);                        \
-    }                                                                                           \
+// For rows whose starts and width are multiples of the type's size. A lane keeps four rows in flight, since one
+// small element would leave it waiting for memory.
+#define ALIGNED_COPY(name, type)                                                              \
+  KERNEL name(__global uchar* restrict dst, ulong16 g, __global const uchar* restrict src) {  \
+    const ulong from_step = Y_STEP * FROM_PITCH, to_step = Y_STEP * TO_PITCH;                 \
+    FOR_EACH_SLICE for (ulong x = FIRST_UNIT; x * sizeof(type) < WIDTH; x += X_STEP) {        \
+      ulong y = FIRST_ROW;                                                                    \
+      __global const uchar* from = FROM_ROW + x * sizeof(type);                               \
+      __global uchar* to = dst + TO_OFFSET + x * sizeof(type);                                \
+      for (; y + 3 * Y_STEP < HEIGHT; y += 4 * Y_STEP) {                                      \
+        type held[4];                                                                         \
+        for (int i = 0; i < 4; ++i, from += from_step) held[i] = *(__global const type*)from; \
+        for (int i = 0; i < 4; ++i, to += to_step) *(__global type*)to = held[i];             \
+      }                                                                                       \
+      for (; y < HEIGHT; y += Y_STEP, from += from_step, to += to_step)                       \
+        *(__global type*)to = *(__global const type*)from;                                    \
+    }                                                                                         \
   }
 
 ALIGNED_COPY(copy_1, uchar)

@@ -96,7 +96,7 @@ CLTX_INLINE inline void stream_row(std::byte* to, std::size_t width, std::size_t
   move_short<Vectors, cache_line / 2>(to, source(0), at);
   for (; at + cache_line <= width; at += cache_line) {
     const std::byte* const from = source(at);
-    prefetch(from, ahead);
+    prefetch<2>(from, ahead);
     for (std::size_t i = 0; i < cache_line; i += Vectors::size) Vectors::stream(to + at + i, from + i);
   }
   move_short<Vectors, cache_line / 2>(to + at, source(at), width - at);

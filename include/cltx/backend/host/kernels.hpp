@@ -14,7 +14,7 @@ namespace cltx::inline v1::host::detail {
 // A row shorter than this has too few whole lines for streaming to pay.
 inline constexpr std::size_t shortest_streamed_row = 4 * cache_line;
 // The string instructions take a while to start.
-inline constexpr std::size_t shortest_repeated_row = 64 * cache_line;
+inline constexpr std::size_t shortest_string = 64 * cache_line;
 // About what the memory has in flight for one core.
 inline constexpr std::size_t prefetch_distance = 32 * cache_line;
 
@@ -31,7 +31,7 @@ template <class Vectors>
 CLTX_INLINE inline void stream_rows(const rows& job, std::size_t period) {
   const std::size_t width = job.region.width, lead = prefetch_distance / width + 1;
   const std::size_t from_ahead = period != 0                     ? 0
-                                 : width > 8 * prefetch_distance ? prefetch_distance
+                                 : width > 8 * prefetch_distance ? 2 * prefetch_distance
                                                                  : job.ahead(lead, job.from_pitch);
   for_each_row(
       job, [=, to_ahead = job.ahead(lead, job.to_pitch)](std::byte* to, const std::byte* from) CLTX_INLINE {
@@ -49,9 +49,11 @@ CLTX_INLINE inline void move_rows(const rows& job, std::size_t period) {
   const std::size_t width = job.region.width;
   if (width <= block) return copy_narrow_rows<Vectors, block / 2>(job);
   if constexpr (Vectors::has_bulk_stores) {
-    if (job.where == residence::memory && width >= shortest_streamed_row)
-      return stream_rows<Vectors>(job, period);
-    if (period != 0 && period <= 8 && width >= shortest_repeated_row)
+    if (job.how.stream && width >= shortest_streamed_row) return stream_rows<Vectors>(job, period);
+    if (period == 0 && job.how.copy_with_strings && width >= shortest_string)
+      return for_each_row(
+          job, [width](std::byte* to, const std::byte* from) CLTX_INLINE { std::memcpy(to, from, width); });
+    if (period != 0 && period <= 8 && width >= shortest_string)
       return for_each_row(job, [=](std::byte* to, const std::byte* from)
                                    CLTX_INLINE { repeat_row<Vectors>(to, width, row_source{from, period}); });
   }
@@ -75,13 +77,13 @@ CLTX_AVX512 CLTX_FLATTEN inline void move_rows_avx512(const rows& job, std::size
 }
 #endif
 
-inline void move_rows([[maybe_unused]] isa vectors, const rows& job, std::size_t period = 0) {
+inline void move_rows(const rows& job, std::size_t period = 0) {
   if (job.region.empty()) return;
 #if CLTX_X86_VECTORS
   const auto finish = [&](auto* loops, std::size_t shuffled) {
     if (shuffled < job.region.height) shuffled == 0 ? loops(job, period) : loops(job.after(shuffled), period);
   };
-  switch (vectors) {
+  switch (job.how.vectors) {
     case isa::avx512: return finish(move_rows_avx512, may_shuffle(job) ? permute_rows(job) : 0);
     case isa::avx2: return finish(move_rows_avx2, may_shuffle(job) ? gather_rows(job) : 0);
     case isa::sse2: return move_rows_sse2(job, period);
@@ -91,7 +93,7 @@ inline void move_rows([[maybe_unused]] isa vectors, const rows& job, std::size_t
   move_rows_portable(job, period);
 }
 
-inline void run(isa vectors, const copy_plan& plan, const std::byte* from, std::byte* to, residence where) {
+inline void run(const copy_plan& plan, const std::byte* from, std::byte* to, tactics how) {
   const byte_region region = plan.region;
   from += plan.source.offset;
   to += plan.destination.offset;
@@ -99,22 +101,22 @@ inline void run(isa vectors, const copy_plan& plan, const std::byte* from, std::
     std::memcpy(to, from, region.width);
     return;
   }
-  move_rows(vectors, {region, from, plan.source.pitch, to, plan.destination.pitch, where});
+  move_rows({region, from, plan.source.pitch, to, plan.destination.pitch, how});
 }
 
 // A fill is a copy whose source stands still: a tile of the pattern, from which a block can be loaded at any
 // phase.
-inline void run(isa vectors, const fill_plan& plan, std::byte* to, residence where) {
+inline void run(const fill_plan& plan, std::byte* to, tactics how) {
   const std::size_t period = plan.pattern.size(), width = plan.region.width;
   alignas(cache_line) std::byte tile[2 * block];
   std::memcpy(tile, plan.pattern.data(), block);
   std::memcpy(tile + block, plan.pattern.data(), block);
-  const rows job{plan.region, tile, {}, to + plan.destination.offset, plan.destination.pitch, where};
-  if (width <= block || (period & (period - 1)) == 0) return move_rows(vectors, job, period);
+  const rows job{plan.region, tile, {}, to + plan.destination.offset, plan.destination.pitch, how};
+  if (width <= block || (period & (period - 1)) == 0) return move_rows(job, period);
   // Blocks would drift against such a pattern, so each row is cut into pieces of whole patterns.
   const std::size_t piece = block / period * period, rest = width % piece;
   for_each_row(job, [&](std::byte* row, const std::byte*) {
-    move_rows(vectors, {{piece, width / piece}, tile, {}, row, {piece}, where});
+    move_rows({{piece, width / piece}, tile, {}, row, {piece}, how});
     std::memcpy(row + width - rest, tile, rest);
   });
 }

@@ -25,20 +25,20 @@ inline isa best_isa() {
 #endif
 }
 
-// The nearest place that holds all the bytes of a transfer.
-enum class residence { core_cache, shared_cache, memory };
-
 // Set the fields by hand to force a path; `vectors` must not exceed best_isa().
 struct machine {
   isa vectors = isa::portable;
-  std::size_t core_cache = std::size_t{1} << 20;     // L2, in bytes
-  std::size_t shared_cache = std::size_t{16} << 20;  // L3, in bytes
+  std::size_t first_cache = std::size_t{32} << 10;   // L1 data, in bytes
+  std::size_t core_cache = std::size_t{1} << 20;     // L2
+  std::size_t shared_cache = std::size_t{16} << 20;  // L3
+  bool is_intel = false;
 
   // Asks an x86-64 CPU for its caches; any other gets the sizes above. Slow in a virtual machine: keep the
   // result.
   static machine detect() {
     machine found{best_isa()};
 #if CLTX_X86_VECTORS
+    found.is_intel = __builtin_cpu_is("intel");
     // Not sysconf, which on AMD adds up L3 caches that no one core can use. The leaves are Intel's and AMD's.
     for (unsigned index = 0, a = 0, b = 0, c = 0, d = 0; index < 8; ++index) {
       const auto describes_cache = [&](unsigned leaf) {
@@ -48,7 +48,11 @@ struct machine {
       const std::size_t ways = (b >> 22) + 1, partitions = (b >> 12) % 1024 + 1, line = b % 4096 + 1,
                         sets = std::size_t{c} + 1;
       const unsigned level = a >> 5 & 7;
-      if (level >= 2) (level == 2 ? found.core_cache : found.shared_cache) = ways * partitions * line * sets;
+      const bool holds_data = a % 32 != 2;
+      if (holds_data && level <= 3)
+        (level == 1   ? found.first_cache
+         : level == 2 ? found.core_cache
+                      : found.shared_cache) = ways * partitions * line * sets;
     }
 #endif
     return found;

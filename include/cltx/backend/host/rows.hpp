@@ -1,8 +1,8 @@
 // A plan bound to addresses, and the one loop that walks its rows.
 #pragma once
 
+#include <cltx/backend/host/thresholds.hpp>
 #include <cltx/backend/host/vectors.hpp>
-#include <cltx/plan.hpp>
 
 #include <cstddef>
 
@@ -14,7 +14,7 @@ struct rows {
   byte_pitch from_pitch;
   std::byte* to;
   byte_pitch to_pitch;
-  residence where;  // of the whole transfer, of which this may be a part
+  tactics how;
 
   // Every slice without its first `count` rows.
   [[nodiscard]] rows after(std::size_t count) const {
@@ -23,7 +23,7 @@ struct rows {
             from_pitch,
             to + count * to_pitch.row,
             to_pitch,
-            where};
+            how};
   }
 
   // The distance to a row that comes at least `count` rows later.
@@ -53,16 +53,16 @@ CLTX_INLINE inline void for_each_row(rows job, auto move_row) {
 }
 
 // For rows of `Lines` cache lines or so. The hardware prefetches poorly across gaps, and not at all across
-// pages. Fetching the destination early pays only when it comes from memory.
+// pages.
 template <std::size_t Lines>
 CLTX_INLINE inline void for_each_distant_row(const rows& job, auto move_row) {
   constexpr std::size_t lead = 32 / Lines;
   const std::size_t last = job.region.width - 1;
   const auto has_gaps = [&](byte_pitch pitch) { return pitch.row > last + cache_line; };
   const std::size_t from_ahead =
-      has_gaps(job.from_pitch) && job.where != residence::core_cache ? job.ahead(lead, job.from_pitch) : 0;
+      has_gaps(job.from_pitch) && job.how.prefetch_source ? job.ahead(lead, job.from_pitch) : 0;
   const std::size_t to_ahead =
-      has_gaps(job.to_pitch) && job.where == residence::memory ? job.ahead(lead, job.to_pitch) : 0;
+      has_gaps(job.to_pitch) && job.how.prefetch_destination ? job.ahead(lead, job.to_pitch) : 0;
   for_each_row(job, [=](std::byte* to, const std::byte* from) CLTX_INLINE {
     const auto prefetch_row = [last](const std::byte* row, std::size_t ahead) CLTX_INLINE {
       for (std::size_t line = 0; line + 1 < Lines; ++line) prefetch(row, ahead + line * cache_line);

@@ -17,7 +17,13 @@ struct tbb_executor {
   static void for_each(std::size_t count, const auto& task) {
     // Isolated, or a caller that uses oneTBB itself could pick up its own tasks while it holds a runtime's
     // lock.
-    tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, task); });
+    tbb::this_task_arena::isolate([&] {
+      // Offering each part to the thread that had it last time keeps its bytes in that core's cache.
+      if (count <= concurrency())
+        tbb::parallel_for(std::size_t{0}, count, task, tbb::static_partitioner{});
+      else
+        tbb::parallel_for(std::size_t{0}, count, task);
+    });
   }
 };
 

@@ -1,4 +1,4 @@
-// When a transfer goes past the cache, and into how many parts it splits.
+// How a transfer of a given size is best done on a given machine: with which hints, and in how many parts.
 #pragma once
 
 #include <cltx/backend/host/machine.hpp>
@@ -7,6 +7,9 @@
 #include <cstddef>
 
 namespace cltx::inline v1::host {
+
+// The nearest place that holds all the bytes of a transfer.
+enum class residence : unsigned char { core_cache, shared_cache, memory };
 
 // The time that a transfer takes, as the bytes that a contiguous one would touch meanwhile. Rows that are far
 // apart cost a TLB entry each and defeat the prefetcher.
@@ -20,22 +23,37 @@ constexpr std::size_t effort(const auto& plan) {
   return touched + per_row * plan.region.height * plan.region.depth;
 }
 
-// For a transfer too large for the core's cache. A fill reads nothing, so it gains from the shared one for as
-// long as it fits at all.
+// A fill reads nothing, so it gains from the shared cache for as long as it fits at all.
 template <class Plan>
 constexpr residence residence_of(const machine& cpu, const Plan& plan) {
   const std::size_t room = std::same_as<Plan, fill_plan> ? cpu.shared_cache : cpu.shared_cache / 4 * 3;
-  return touched_bytes(plan) > room ? residence::memory : residence::shared_cache;
+  if (touched_bytes(plan) > room) return residence::memory;
+  return effort(plan) < cpu.core_cache ? residence::core_cache : residence::shared_cache;
 }
 
-// A part must outlast the hand-off to another thread. While the bytes fit the cache, one part a thread keeps
-// them in the same core from one command to the next; beyond that, several let the others make up for a slow
-// one.
+// Handing work to another core takes about as long as moving a few L1 caches of bytes.
+constexpr std::size_t least_shared_effort(const machine& cpu) { return 16 * cpu.first_cache; }
+
+// While the bytes fit the cache, one part a thread keeps them in the same core from one command to the next.
+// Beyond that, several let the other threads make up for a slow one.
 constexpr std::size_t count_parts(const machine& cpu, std::size_t effort, std::size_t threads) {
-  const std::size_t worthwhile = effort / (cpu.core_cache / 2 + 1) + 1;
-  if (threads <= 1) return 1;
+  const std::size_t worthwhile = effort / (2 * cpu.first_cache + 1) + 1;
+  if (threads <= 1 || effort < least_shared_effort(cpu)) return 1;
   if (worthwhile <= threads) return worthwhile;
-  return worthwhile < 32 * threads ? threads : 4 * threads;
+  return effort / threads < 16 * cpu.core_cache ? threads : 4 * threads;
+}
+
+struct tactics {
+  isa vectors;
+  bool prefetch_source, prefetch_destination, stream;
+  bool copy_with_strings;  // long rows by memcpy
+};
+
+// Intel's cores fetch for a store only when it retires, and their string copy skips that fetch. AMD's fetch
+// early by themselves, and their string copy crawls at some alignments.
+constexpr tactics tactics_for(const machine& cpu, residence where) {
+  const bool beyond_core = where != residence::core_cache, in_memory = where == residence::memory;
+  return {cpu.vectors, beyond_core, cpu.is_intel ? beyond_core : in_memory, in_memory, cpu.is_intel};
 }
 
 }  // namespace cltx::inline v1::host

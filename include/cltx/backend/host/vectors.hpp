@@ -18,10 +18,12 @@
 namespace cltx::inline v1::host::detail {
 
 // A hint only: the address need not be valid, which is why it is not formed as a pointer.
+template <int Level = 1>
 CLTX_INLINE inline void prefetch([[maybe_unused]] const std::byte* base,
                                  [[maybe_unused]] std::size_t offset) {
 #if defined(__GNUC__)
-  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(base) + offset));
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(base) + offset), 0,
+                     4 - Level);
 #endif
 }
 
