@@ -32,7 +32,8 @@ endfunction()
 
 # The library, without any runtime.
 cltx_test_program(library_tests geometry/overlap.cpp geometry/plan.cpp validate/constant.cpp validate/rules.cpp
-                  command/color.cpp entry/commands.cpp backend/policy.cpp backend/c_interface.cpp)
+                  command/color.cpp entry/commands.cpp backend/policy.cpp backend/c_interface.cpp
+                  backend/hsa_split.cpp)
 target_link_libraries(library_tests PRIVATE cltx_c)
 cltx_test(library COMMAND library_tests)
 
@@ -62,7 +63,7 @@ target_link_libraries(opencl_tests PRIVATE OpenCL::OpenCL)
 add_dependencies(opencl_tests cltx_icd cltx_layer)
 
 set(on_runtime "OCL_ICD_VENDORS=$<TARGET_FILE:cltx_icd>")
-cltx_test(runtime COMMAND opencl_tests "~[threads]~[.]" ENVIRONMENT ${on_runtime})
+cltx_test(runtime COMMAND opencl_tests "~[threads]~[layer]~[.]" ENVIRONMENT ${on_runtime})
 cltx_test(runtime.threads COMMAND opencl_tests "[threads]" ENVIRONMENT ${on_runtime})
 cltx_test(runtime.diagnostic COMMAND diagnostic ENVIRONMENT ${on_runtime} EXPECT "src_row_pitch is 16.*returned -30")
 if(NOT CLTX_SANITIZE)
@@ -107,4 +108,10 @@ cltx_test(layer.without_compiler COMMAND opencl_tests "transfers of any shape*" 
 if(NOT CLTX_SANITIZE)
   cltx_test(layer.above_4GiB COMMAND opencl_tests "*above 4 GiB" ENVIRONMENT ${on_layer} CLTX_LAYER_BACKEND=blit
             LABELS driver large)
+endif()
+
+if(TARGET cltx_icd_hsa)
+  add_subdirectory(hsa)
+else()
+  cltx_test(hsa COMMAND sh -c "echo 'skipped: the HSA runtime is not installed'; exit 77" LABELS hsa)
 endif()

@@ -63,8 +63,8 @@ class adapter {
     return code;
   }
 
-  template <class Destination>
-  cl_int submit(const cltx::submission<>& envelope, const cltx::fill_command<Destination>& fill) {
+  template <class Destination, class Value>
+  cl_int submit(const cltx::submission<>& envelope, const cltx::fill_command<Destination, Value>& fill) {
     command current = begin(envelope);
     if (fill.region.empty()) return end(envelope, current, fill.type, enqueue_nothing(current, context()));
     if constexpr (std::same_as<Destination, cltx::buffer_side<>>) {
@@ -74,8 +74,7 @@ class adapter {
           return end(envelope, current, fill.type, made.code);
     } else if constexpr (is_image<Destination>) {
       if (!queue_.driver_quirks.truncates_colors) return to_driver();
-      const cltx::fill_color color =
-          unambiguous(fill.color, layer::describe_image(fill.destination.memory).format);
+      const cltx::fill_color color = unambiguous(fill.value);
       const auto box = api_box(fill.destination);
       return end(envelope, current, fill.type, current.enqueue([&](auto... events) {
         return driver.clEnqueueFillImage(current.queue, fill.destination.memory, color.components,

@@ -155,9 +155,9 @@ cl_int copy_through_temporary(command& current, cl_context context, const auto& 
 
 // A colour that gives the right pixel whether the driver rounds or truncates, and saturates or wraps: each
 // component is already in range, and a quarter of a step beyond its channel's value.
-inline cltx::fill_color unambiguous(cltx::fill_color color, cl_image_format format) {
+inline cltx::fill_color unambiguous(cltx::fill_color color) {
   using enum cltx::channel_encoding;
-  const cltx::pixel_layout pixel = cltx::layout_of(format);
+  const cltx::pixel_layout pixel = cltx::layout_of(color.format);
   for (std::size_t i = 0; i < 4 && pixel.size() != 0; ++i) {
     const unsigned bits = pixel.fields[i].bits;
     const cltx::channel_encoding encoding = pixel.encoding == srgb && i == 3 ? unorm : pixel.encoding;

@@ -6,3 +6,8 @@ target_link_libraries(cltx_runtime PUBLIC cltx_example_support)
 
 cltx_add_plugin(cltx_icd host_engine.cpp)
 target_link_libraries(cltx_icd PRIVATE cltx_runtime)
+
+if(CLTX_HSA_INCLUDE_DIR AND CLTX_HSA_LIBRARY)
+  cltx_add_plugin(cltx_icd_hsa hsa_engine.cpp)
+  target_link_libraries(cltx_icd_hsa PRIVATE cltx_runtime cltx::hsa)
+endif()

@@ -54,8 +54,8 @@ CLTX_INLINE inline copy_job make_job(const cltx::copy_command<Source, Destinatio
   return {cltx::lower(command, pitch_of), locate(command.source), locate(command.destination)};
 }
 
-template <class Destination>
-fill_job make_job(const cltx::fill_command<Destination>& command) {
+template <class Destination, class Value>
+fill_job make_job(const cltx::fill_command<Destination, Value>& command) {
   return {cltx::lower(command, pitch_of), locate(command.destination)};
 }
 

@@ -243,7 +243,7 @@ void cltx_resolve_pitches(const size_t* region, size_t* row_pitch, size_t* slice
 
 size_t cltx_pack_color(cl_image_format format, const void* color, void* pixel) {
   if (cltx::pixel_size(format) == 0) return 0;
-  const cltx::fill_pattern packed = cltx::pack_color(format, cltx::fill_color::from(format, color));
+  const cltx::fill_pattern packed = cltx::pack_color(cltx::fill_color::from(format, color));
   std::memcpy(pixel, packed.data(), packed.size());
   return packed.size();
 }

@@ -15,11 +15,12 @@ namespace cltx::inline v1 {
 
 // Four floats, ints or unsigned ints, as the format's channel type decides, in RGBA order.
 struct fill_color {
+  cl_image_format format = {};
   std::uint32_t components[4] = {};
 
   // A depth image's colour is a single float; reading four would overrun it.
   static fill_color from(cl_image_format format, const void* color) {
-    fill_color copy;
+    fill_color copy{format};
     if (format.image_channel_order == CLTX_ORDER_DEPTH)
       std::memcpy(copy.components, color, sizeof(cl_float));
     else
@@ -72,9 +73,9 @@ inline std::int64_t encode_channel(std::uint32_t component, channel_encoding enc
 }
 
 // The format must be one whose pixel_size is not 0. Padding bits are 0.
-inline fill_pattern pack_color(cl_image_format format, const fill_color& color) {
-  const pixel_layout pixel = layout_of(format);
-  unsigned char packed[sizeof color] = {};
+inline fill_pattern pack_color(const fill_color& color) {
+  const pixel_layout pixel = layout_of(color.format);
+  unsigned char packed[sizeof color.components] = {};
   for (std::size_t channel = 0; pixel.components[channel] != '\0'; ++channel) {
     if (pixel.components[channel] == 'x') continue;
     const int component = pixel.components[channel] - '0';

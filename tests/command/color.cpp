@@ -10,8 +10,7 @@ namespace {
 
 template <class T>
 test::byte_vector packed(cl_channel_order order, cl_channel_type type, std::vector<T> color) {
-  const cltx::fill_pattern pixel =
-      cltx::pack_color({order, type}, cltx::fill_color::from({order, type}, color.data()));
+  const cltx::fill_pattern pixel = cltx::pack_color(cltx::fill_color::from({order, type}, color.data()));
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(pixel.data());
   return {bytes, bytes + pixel.size()};
 }

@@ -38,7 +38,7 @@ TEST_CASE("overwriting a whole object discards its contents") {
   fake r;
   REQUIRE(r.enqueue(cltx::enqueue_fill_image<fake>, fake::plane, r.host.data(), xyz{}, xyz{8, 8, 1}) ==
           CL_SUCCESS);
-  CHECK(operands(std::any_cast<cltx::fill_command<image>>(r.command)).at(0).second ==
+  CHECK(operands(std::any_cast<cltx::fill_command<image, cltx::fill_color>>(r.command)).at(0).second ==
         cltx::role::write_discard);
   for (const auto& [flags, role] : {std::pair{cl_map_flags{CL_MAP_READ}, cltx::role::read},
                                     {CL_MAP_WRITE, cltx::role::write},
@@ -68,7 +68,7 @@ TEST_CASE("an SVM fill is a fill with its own command type and the runtime's tok
   const auto command = std::any_cast<cltx::fill_command<host>>(r.command);
   CHECK(command.type == CLTX_COMMAND_SVM_MEMFILL);
   CHECK(command.destination.allocation.token == 77);
-  CHECK(std::memcmp(command.pattern.data(), "abcd", 4) == 0);
+  CHECK(std::memcmp(command.value.data(), "abcd", 4) == 0);
 }
 
 TEST_CASE("the envelope reaches the runtime, and the runtime's code the application") {

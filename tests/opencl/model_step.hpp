@@ -122,6 +122,10 @@ class step {
 
   // The arguments between the queue and the wait list are bound now. Pointers into this object stay valid.
   void expect_call(auto* function, auto... own) {
+    const auto note = [this]<class T>(T argument) {
+      if constexpr (std::integral<T>) numbers_ += fmt::format(" {}", argument);
+    };
+    (note(own), ...);
     call_ = [=, this](cl_uint count, const cl_event* list, cl_event* event) {
       return function(w_.device.queue.get(), own..., count, list, event);
     };
@@ -347,13 +351,14 @@ class step {
               waits == none || waits == no_list ? nullptr : &awaited, wants_event ? &raw : nullptr);
     const client::owned<cl_event> event{raw};
     if (waits == pending) client::check(clSetUserEventStatus(gate.get(), CL_COMPLETE));
-    client::check(clFinish(w_.device.queue.get()));
+    const cl_int finished = clFinish(w_.device.queue.get());
 
     const bool valid = judged_.codes.empty();
     try {
       if (valid ? code != CL_SUCCESS : !judged_.codes.contains(code))
         throw std::runtime_error{
             fmt::format("it returned {}, not {}", code, valid ? 0 : *judged_.codes.begin())};
+      client::check(finished);
       if ((raw != nullptr) != (valid && wants_event))
         throw std::runtime_error{"an event is missing, or one too many"};
       if (event && (client::info<cl_int>(clGetEventInfo, raw, CL_EVENT_COMMAND_EXECUTION_STATUS) ==
@@ -362,8 +367,9 @@ class step {
       if (valid && waits != failed) effect_();
       w_.compare();
     } catch (const std::runtime_error& problem) {
-      throw std::runtime_error{fmt::format("a call of kind {} with region ({}): {}", kind_,
-                                           fmt::join(region_, ","), problem.what())};
+      throw std::runtime_error{
+          fmt::format("a call of kind {} with region ({}), numbers{} and wait list {}: {}", kind_,
+                      fmt::join(region_, ","), numbers_, waits, problem.what())};
     }
     return valid;
   }
@@ -371,6 +377,7 @@ class step {
   world& w_;
   choices& in_;
   std::size_t kind_ = 0;
+  std::string numbers_;
   verdict judged_;
   triple first_{}, second_{}, region_{};
   std::array<cl_uint, 4> color_{};

@@ -32,11 +32,11 @@ struct hops {
   typename Launcher::command& command;
   const Host& cpu;
   const memory<typename Launcher::buffer>&source, &destination;
-  host::residence where;
 
   outcome load(std::size_t slot, copy_plan plan) {
     plan.destination.offset = slot * slot_size;
-    if (source.host != nullptr) return cpu.copy(plan, source.host, runtime.host_slots(), where);
+    if (source.host != nullptr)
+      return cpu.copy(plan, source.host, runtime.host_slots(), host::dma::reads_destination);
     if (plan.region.height == 1)
       return runtime.download(command, slot, source.buffer, plan.source.offset, plan.region.width);
     const outcome packed = runtime.launch(command, launch_for(plan), source.buffer, runtime.device_slots());
@@ -47,7 +47,8 @@ struct hops {
 
   outcome store(std::size_t slot, copy_plan plan) {
     plan.source.offset = slot * slot_size;
-    if (destination.host != nullptr) return cpu.copy(plan, runtime.host_slots(), destination.host, where);
+    if (destination.host != nullptr)
+      return cpu.copy(plan, runtime.host_slots(), destination.host, host::dma::overwrites_source);
     if (plan.region.height == 1)
       return runtime.upload(command, slot, destination.buffer, plan.destination.offset, plan.region.width);
     const outcome sent =
@@ -113,9 +114,7 @@ class blit_backend {
       // Smaller pieces for a smaller transfer, so that its two hops still overlap.
       const std::size_t piece =
           std::clamp(std::bit_ceil(plan.region.volume() / 8), blit::slot_size / 4, blit::slot_size);
-      // The device reads a slot much faster from memory than from the CPU's caches.
-      const host::residence where = upload ? host::residence::memory : cpu_.residence_of(plan);
-      blit::hops<Launcher, Host> hops{*runtime_, current, cpu_, source, destination, where};
+      blit::hops<Launcher, Host> hops{*runtime_, current, cpu_, source, destination};
       return copy_staged(plan, {piece, blit::slot_count, upload ? 0 : blit::slot_count - 1}, hops);
     } else {
       return outcome::decline("the launcher cannot stage host memory");

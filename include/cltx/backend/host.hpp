@@ -19,9 +19,8 @@ class host_backend {
       : machine_{machine}, executor_{executor} {}
 
   // The pointers are what the plan's offsets count from. Null means that the CPU cannot reach the operand.
-  // For one piece of a larger transfer, pass residence_of the whole.
-  outcome copy(const copy_plan& plan, const void* source, void* destination,
-               host::residence at_least = {}) const {
+
+  outcome copy(const copy_plan& plan, const void* source, void* destination, host::dma next = {}) const {
     if (source == nullptr || destination == nullptr) return unreachable;
     const auto* const from = static_cast<const std::byte*>(source);
     auto* const to = static_cast<std::byte*>(destination);
@@ -29,7 +28,7 @@ class host_backend {
     if (from + plan.source.offset == to + plan.destination.offset &&
         plan.source.pitch == plan.destination.pitch)
       return outcome::accept("source and destination are the same bytes");
-    return run(plan, at_least, from, to);
+    return run(plan, next, from, to);
   }
 
   outcome fill(const fill_plan& plan, void* destination) const {
@@ -37,24 +36,19 @@ class host_backend {
     return run(plan, {}, static_cast<std::byte*>(destination));
   }
 
-  [[nodiscard]] host::residence residence_of(const copy_plan& plan) const {
-    return host::residence_of(machine_, plan);
-  }
-
  private:
   static constexpr outcome unreachable = outcome::decline("the CPU cannot address an operand");
 
-  outcome run(const auto& plan, host::residence at_least, auto*... operands) const {
+  outcome run(const auto& plan, host::dma next, auto*... operands) const {
     if (host::effort(plan) < host::least_shared_effort(machine_)) [[likely]]
-      host::detail::run(plan, operands..., host::tactics_for(machine_, at_least));
+      host::detail::run(plan, operands..., host::tactics_for(machine_, host::residence::core_cache, next));
     else
-      run_large(plan, at_least, operands...);
+      run_large(plan, next, operands...);
     return outcome::accept("the CPU addresses every operand");
   }
 
-  CLTX_OUTLINE void run_large(const auto& plan, host::residence at_least, auto*... operands) const {
-    const host::residence own = host::residence_of(machine_, plan);
-    const host::tactics how = host::tactics_for(machine_, own > at_least ? own : at_least);
+  CLTX_OUTLINE void run_large(const auto& plan, host::dma next, auto*... operands) const {
+    const host::tactics how = host::tactics_for(machine_, host::residence_of(machine_, plan), next);
     const std::size_t parts = host::count_parts(machine_, host::effort(plan), executor_.concurrency());
     const auto run_part = [&](std::size_t index) {
       host::detail::run(part(plan, index, parts), operands..., how);

@@ -26,6 +26,12 @@ class pieces {
 
   [[nodiscard]] constexpr std::size_t count() const { return grid_.volume(); }
 
+  // From the source to the destination.
+  [[nodiscard]] constexpr copy_plan direct(std::size_t index) const {
+    return plan_copy(region(index), whole_.source.advanced(start(index)),
+                     whole_.destination.advanced(start(index)));
+  }
+
   // From the source to offset 0 of a slot.
   [[nodiscard]] constexpr copy_plan first_hop(std::size_t index) const {
     return plan_copy(region(index), whole_.source.advanced(start(index)), packed(index));

@@ -24,13 +24,13 @@ struct copy_command {
 template <class Source, class Destination>
 copy_command(cl_command_type, Source, Destination, byte_region) -> copy_command<Source, Destination>;
 
-template <class Destination>
+// The value is a pattern, or for an image the colour as the application gave it.
+template <class Destination, class Value = fill_pattern>
 struct fill_command {
   cl_command_type type;
   Destination destination;
   byte_region region;
-  fill_pattern pattern;   // for an image, the packed pixel
-  fill_color color = {};  // for an image, the colour as given
+  Value value;
 };
 
 template <class Side>

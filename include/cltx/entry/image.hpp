@@ -86,12 +86,9 @@ struct fill_image {
                        const std::size_t* region) {
     const image_facts facts = call.image(image);
     if (auto found = validate_fill_image(call.queue, facts, color, origin, region)) return found;
-    const auto copy = fill_color::from(facts.format, color);
-    // A runtime that waives fill.unknown_format packs such a colour itself.
-    const bool known = pixel_size(facts.format) == facts.pixel_size;
-    return call.submit(fill_command<image_side<Memory>>{
+    return call.submit(fill_command<image_side<Memory>, fill_color>{
         CL_COMMAND_FILL_IMAGE, make_image_side(image, facts, origin, region), bytes_of(facts, region),
-        known ? pack_color(facts.format, copy) : fill_pattern{}, copy});
+        fill_color::from(facts.format, color)});
   }
 };
 

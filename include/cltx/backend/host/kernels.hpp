@@ -101,7 +101,10 @@ inline void run(const copy_plan& plan, const std::byte* from, std::byte* to, tac
     std::memcpy(to, from, region.width);
     return;
   }
-  move_rows({region, from, plan.source.pitch, to, plan.destination.pitch, how});
+  const rows job{region, from, plan.source.pitch, to, plan.destination.pitch, how};
+  move_rows(job);
+  // A slot is packed.
+  for (std::size_t at = 0; how.demote_source && at < region.volume(); at += cache_line) demote(from + at);
 }
 
 // A fill is a copy whose source stands still: a tile of the pattern, from which a block can be loaded at any

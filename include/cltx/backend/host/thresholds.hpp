@@ -23,11 +23,17 @@ constexpr std::size_t effort(const auto& plan) {
   return touched + per_row * plan.region.height * plan.region.depth;
 }
 
-// A fill reads nothing, so it gains from the shared cache for as long as it fits at all.
+// For a slot of a staging ring: a device's DMA is several times slower on lines that are in a core's cache.
+enum class dma : unsigned char { none, reads_destination, overwrites_source };
+
+// A fill reads nothing, so it gains from the shared cache for as long as it fits at all. The L3 of Intel's
+// servers is no faster than a streaming store, and most of it is other cores'.
 template <class Plan>
 constexpr residence residence_of(const machine& cpu, const Plan& plan) {
-  const std::size_t room = std::same_as<Plan, fill_plan> ? cpu.shared_cache : cpu.shared_cache / 4 * 3;
-  if (touched_bytes(plan) > room) return residence::memory;
+  const std::size_t usable =
+      cpu.is_intel && cpu.shared_cache / 24 > cpu.core_cache ? 24 * cpu.core_cache : cpu.shared_cache;
+  if (touched_bytes(plan) > (std::same_as<Plan, fill_plan> ? usable : usable / 4 * 3))
+    return residence::memory;
   return effort(plan) < cpu.core_cache ? residence::core_cache : residence::shared_cache;
 }
 
@@ -47,13 +53,19 @@ struct tactics {
   isa vectors;
   bool prefetch_source, prefetch_destination, stream;
   bool copy_with_strings;  // long rows by memcpy
+  bool demote_source;
 };
 
 // Intel's cores fetch for a store only when it retires, and their string copy skips that fetch. AMD's fetch
 // early by themselves, and their string copy crawls at some alignments.
-constexpr tactics tactics_for(const machine& cpu, residence where) {
+constexpr tactics tactics_for(const machine& cpu, residence where, dma next) {
   const bool beyond_core = where != residence::core_cache, in_memory = where == residence::memory;
-  return {cpu.vectors, beyond_core, cpu.is_intel ? beyond_core : in_memory, in_memory, cpu.is_intel};
+  return {cpu.vectors,
+          beyond_core,
+          cpu.is_intel ? beyond_core : in_memory,
+          in_memory || next == dma::reads_destination,
+          cpu.is_intel,
+          cpu.is_intel && next == dma::overwrites_source};
 }
 
 }  // namespace cltx::inline v1::host

@@ -27,6 +27,13 @@ CLTX_INLINE inline void prefetch([[maybe_unused]] const std::byte* base,
 #endif
 }
 
+// Moves a line from this core's caches to the shared one. A CPU that lacks the instruction ignores it.
+inline void demote([[maybe_unused]] const std::byte* line) {
+#if CLTX_X86_VECTORS
+  __asm__ volatile("cldemote %0" : : "m"(*line));
+#endif
+}
+
 // Each set has `size`, the bytes in a vector, and `move<N>`, for N a power of two up to that. Bulk stores are
 // `stream`, which writes one aligned vector past the cache; `fence`, which makes streamed bytes visible to
 // other threads; and `repeat_word`, which writes 8 bytes many times.
