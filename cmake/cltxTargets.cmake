@@ -55,3 +55,13 @@ function(cltx_define_targets include_directory)
   mark_as_advanced(CLTX_HSA_LIBRARY)
   target_link_libraries(cltx::hsa INTERFACE $<IF:$<BOOL:${CLTX_HSA_LIBRARY}>,${CLTX_HSA_LIBRARY},cltx::needs::HSA>)
 endfunction()
+
+# An object library with the definitions behind <cltx/cltx.h>. A target that links it stays C, or older C++.
+function(cltx_add_c_library name)
+  file(CONFIGURE OUTPUT ${name}.cpp CONTENT "#include <cltx/c_definitions.hpp>\n")
+  add_library(${name} OBJECT "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden CXX_STANDARD 20)
+  target_include_directories(${name} PUBLIC $<TARGET_PROPERTY:cltx::core,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-exceptions -fno-rtti>)
+  target_link_libraries(${name} INTERFACE $<$<BOOL:${UNIX}>:m>)
+endfunction()

@@ -1,12 +1,10 @@
 add_subdirectory(runtime)
 add_subdirectory(layer)
 
-add_library(cltx_c OBJECT c_definitions.cpp)
-target_link_libraries(cltx_c PUBLIC cltx::core)
-target_compile_options(cltx_c PRIVATE -fno-exceptions -fno-rtti)
+cltx_add_c_library(cltx_c)
 
 add_executable(from_c from_c.c)
-target_link_libraries(from_c PRIVATE cltx_c m)
+target_link_libraries(from_c PRIVATE cltx_c)
 set_target_properties(from_c PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 
 add_executable(test_a_rule test_a_rule.cpp)

@@ -9,8 +9,6 @@ int main(void) {
   const cltx_queue_facts queue = {.context = 1};
   const cltx_memory_facts src = {.id = 1, .context = 1, .type = CL_MEM_OBJECT_BUFFER, .size = 8};
   const cltx_memory_facts dst = {.id = 2, .context = 1, .type = CL_MEM_OBJECT_BUFFER, .size = 4};
-  cltx_host host;
-  cltx_host_detect(&host);
 
   for (size_t pitch = 3; pitch >= 2; --pitch) {
     const cltx_violation found =
@@ -20,7 +18,7 @@ int main(void) {
       cltx_describe(&found, sentence, sizeof sentence);
       printf("pitch %zu: error %d: %s\n", pitch, found.code, sentence);
     } else {
-      cltx_host_copy_rect(&host, source, destination, origin, origin, region, pitch, 0, 0, 0);
+      cltx_host_copy_rect(NULL, source, destination, origin, origin, region, pitch, 0, 0, 0);
       printf("pitch %zu: copied %s\n", pitch, destination);
     }
   }

@@ -30,6 +30,10 @@ function(cltx_test name)
   endif()
 endfunction()
 
+function(cltx_skipped_test name reason)
+  cltx_test(${name} COMMAND sh -c "echo 'skipped: ${reason}' && exit 77" ${ARGN})
+endfunction()
+
 # The library, without any runtime.
 cltx_test_program(library_tests geometry/overlap.cpp geometry/plan.cpp validate/constant.cpp validate/rules.cpp
                   command/color.cpp entry/commands.cpp backend/policy.cpp backend/c_interface.cpp
@@ -105,6 +109,8 @@ cltx_test(layer.bad_setting COMMAND diagnostic ENVIRONMENT ${on_layer} CLTX_LAYE
 # The example runtime has no compiler, so every transfer must fall back to it.
 cltx_test(layer.without_compiler COMMAND opencl_tests "transfers of any shape*" ENVIRONMENT ${on_runtime}
           "OPENCL_LAYERS=$<TARGET_FILE:cltx_layer>" "CLTX_LAYER_BACKEND= Blit")
+cltx_test(layer.threads COMMAND opencl_tests "[threads]" ENVIRONMENT ${on_runtime}
+          "OPENCL_LAYERS=$<TARGET_FILE:cltx_layer>")
 if(NOT CLTX_SANITIZE)
   cltx_test(layer.above_4GiB COMMAND opencl_tests "*above 4 GiB" ENVIRONMENT ${on_layer} CLTX_LAYER_BACKEND=blit
             LABELS driver large)
@@ -113,5 +119,20 @@ endif()
 if(TARGET cltx_icd_hsa)
   add_subdirectory(hsa)
 else()
-  cltx_test(hsa COMMAND sh -c "echo 'skipped: the HSA runtime is not installed'; exit 77" LABELS hsa)
+  cltx_skipped_test(hsa "the HSA runtime is not installed" LABELS hsa)
+endif()
+
+# These build with compilers of their own, so once is enough.
+if(NOT CLTX_SANITIZE)
+  add_executable(rule_catalogue "${PROJECT_SOURCE_DIR}/tools/rule_catalogue.cpp")
+  target_link_libraries(rule_catalogue PRIVATE cltx::core fmt::fmt)
+  add_custom_target(rules_page COMMAND rule_catalogue > "${PROJECT_SOURCE_DIR}/docs/rules.md")
+  cltx_test(docs.rules COMMAND sh -c "'$<TARGET_FILE:rule_catalogue>' | diff - '${PROJECT_SOURCE_DIR}/docs/rules.md'")
+  cltx_test(docs.code COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/docs/code.sh")
+  cltx_test(docs.layering COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/docs/layering.sh")
+  foreach(check headers_alone opencl_versions current_headers no_exceptions i686 aarch64 rocr_6)
+    cltx_test(portability.${check} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/portability/check.sh" ${check}
+              LABELS portability)
+  endforeach()
+  cltx_test(packaging COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/packaging/check.sh" "${PROJECT_BINARY_DIR}" LABELS packaging)
 endif()

@@ -47,9 +47,7 @@ class adapter {
           return end(envelope, current, copy.type, made.code);
     }
     if constexpr (!is_host<Source> && !is_host<Destination>) {
-      auto repaired = copy;
-      if (queue_.driver_quirks.crashes_on_sub_buffer_rects && copy.type != CL_COMMAND_COPY_BUFFER &&
-          move_to_parent(repaired.source) + move_to_parent(repaired.destination) > 0)
+      if (auto repaired = copy; needs_temporary(repaired, queue_.driver_quirks))
         return end(envelope, current, copy.type, copy_through_temporary(current, context(), repaired));
     }
     // The call is valid, so a driver that finds fault with it is wrong.

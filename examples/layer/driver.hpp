@@ -14,4 +14,8 @@ T ask(auto* query, auto handle, cl_uint name) {
   return handle != nullptr && query(handle, name, sizeof value, &value, nullptr) == CL_SUCCESS ? value : T{};
 }
 
+inline bool is_nvidia(cl_device_id device) {
+  return ask<cl_uint>(driver.clGetDeviceInfo, device, CL_DEVICE_VENDOR_ID) == 0x10DE;
+}
+
 }  // namespace layer

@@ -31,10 +31,8 @@ struct engine {
 
   // Only NVIDIA's driver has been measured.
   static cltx::blit::thresholds blit_thresholds(cl_device_id device) {
-    constexpr cl_uint nvidia = 0x10DE;
     if (current_settings.backend == backend_choice::blit) return {};
-    if (current_settings.backend != backend_choice::automatic ||
-        ask<cl_uint>(driver.clGetDeviceInfo, device, CL_DEVICE_VENDOR_ID) != nvidia)
+    if (current_settings.backend != backend_choice::automatic || !is_nvidia(device))
       return {{never, never}, {never, never}};
     return {.on_device = {}, .staged = {512 * KiB, 1024}};
   }

@@ -34,16 +34,31 @@ inline cl_int enqueue_nothing(command& current, cl_context context) {
   return code;
 }
 
-// Names a sub-buffer's bytes by its parent. Returns how many sides it changed.
-inline int move_to_parent(cltx::buffer_side<>& side) {
+// Names a sub-buffer's bytes by its parent; false if the side is no sub-buffer.
+inline bool move_to_parent(cltx::buffer_side<>& side) {
   const cltx::memory_facts facts = describe(side.memory);
-  if (facts.root == 0) return 0;
+  if (facts.root == 0) return false;
   side.memory = reinterpret_cast<cl_mem>(facts.root);
   side.at.offset += facts.offset;
-  return 1;
+  return true;
 }
 
-inline int move_to_parent(cltx::image_side<>&) { return 0; }
+inline bool move_to_parent(cltx::image_side<>&) { return false; }
+
+// Whether a copy between memory objects must not reach this driver as it is. It may be changed to suit.
+template <class Source, class Destination>
+bool needs_temporary(cltx::copy_command<Source, Destination>& copy, const quirks& faults) {
+  if (faults.crashes_on_sub_buffer_rects && copy.type != CL_COMMAND_COPY_BUFFER) {
+    const bool source_moved = move_to_parent(copy.source),
+               destination_moved = move_to_parent(copy.destination);
+    return source_moved || destination_moved;
+  }
+  if constexpr (is_image<Source> && !is_image<Destination>)
+    return faults.fails_on_split_pixels && copy.destination.at.offset % copy.source.pixel_size != 0;
+  if constexpr (!is_image<Source> && is_image<Destination>)
+    return faults.fails_on_split_pixels && copy.source.at.offset % copy.destination.pixel_size != 0;
+  return false;
+}
 
 // A plan between buffers and host memory as one rect command.
 cl_int enqueue_rect(command& current, const auto& source, const auto& destination,

@@ -34,7 +34,11 @@ struct callback_executor {
   }
 };
 
-inline host_backend<callback_executor> backend(const cltx_host& from) {
+inline host_backend<callback_executor> backend(const cltx_host* given) {
+  // For each thread, since a guarded static would need the C++ runtime.
+  thread_local cltx_host detected;
+  if (given == nullptr && detected.first_cache == 0) cltx_host_detect(&detected);
+  const cltx_host& from = given != nullptr ? *given : detected;
   return host_backend<callback_executor>{{static_cast<host::isa>(from.vectors), from.first_cache,
                                           from.core_cache, from.shared_cache, from.is_intel},
                                          {&from}};
@@ -255,12 +259,11 @@ void cltx_host_detect(cltx_host* host) {
 }
 
 void cltx_host_copy(const cltx_host* host, const void* src, void* dst, size_t size) {
-  static_cast<void>(cltx::c::backend(*host).copy({.region = {size}}, src, dst));
+  static_cast<void>(cltx::c::backend(host).copy({.region = {size}}, src, dst));
 }
 
 void cltx_host_fill(const cltx_host* host, void* dst, size_t size, const void* pattern, size_t pattern_size) {
-  static_cast<void>(
-      cltx::c::backend(*host).fill({.region = {size}, .pattern = {pattern, pattern_size}}, dst));
+  static_cast<void>(cltx::c::backend(host).fill({.region = {size}, .pattern = {pattern, pattern_size}}, dst));
 }
 
 void cltx_host_copy_rect(const cltx_host* host, const void* src, void* dst, const size_t* src_origin,
@@ -269,7 +272,7 @@ void cltx_host_copy_rect(const cltx_host* host, const void* src, void* dst, cons
   const auto extent = cltx::byte_region::from(region);
   const cltx::rect_arguments from{src_origin, src_row_pitch, src_slice_pitch},
       to{dst_origin, dst_row_pitch, dst_slice_pitch};
-  static_cast<void>(cltx::c::backend(*host).copy(
+  static_cast<void>(cltx::c::backend(host).copy(
       cltx::plan_copy(extent, from.resolved(extent), to.resolved(extent)), src, dst));
 }
 
@@ -277,7 +280,7 @@ void cltx_host_fill_rect(const cltx_host* host, void* dst, const size_t* origin,
                          size_t row_pitch, size_t slice_pitch, const void* pattern, size_t pattern_size) {
   const auto extent = cltx::byte_region::from(region);
   const cltx::layout to = cltx::rect_arguments{origin, row_pitch, slice_pitch}.resolved(extent);
-  static_cast<void>(cltx::c::backend(*host).fill(cltx::plan_fill(extent, to, {pattern, pattern_size}), dst));
+  static_cast<void>(cltx::c::backend(host).fill(cltx::plan_fill(extent, to, {pattern, pattern_size}), dst));
 }
 
 // NOLINTEND(misc-definitions-in-headers)

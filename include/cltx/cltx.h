@@ -141,8 +141,9 @@ typedef struct cltx_host {
 
 CLTX_API void cltx_host_detect(cltx_host* host);
 
-/* The arguments must be valid: these check nothing. Origins and regions count bytes, a pitch of 0 means
- * packed, and a pattern has 1 to 128 bytes and divides the width. */
+/* `host` may be NULL, for the calling thread alone. The arguments must be valid: these check nothing. Origins
+ * and regions count bytes, a pitch of 0 means packed, and a pattern has 1 to 128 bytes and divides the width.
+ */
 CLTX_API void cltx_host_copy(const cltx_host* host, const void* src, void* dst, size_t size);
 CLTX_API void cltx_host_fill(const cltx_host* host, void* dst, size_t size, const void* pattern,
                              size_t pattern_size);

@@ -8,7 +8,6 @@
 
 namespace {
 
-// [backend]
 struct dma_backend {
   static constexpr const char* name = "dma";
 
@@ -29,7 +28,6 @@ struct dma_backend {
 
 static_assert(cltx::backend<dma_backend, void*, int>);
 using my_policy = cltx::policy<dma_backend, cltx::host_backend<>>;
-// [backend]
 
 }  // namespace
 

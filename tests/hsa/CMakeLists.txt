@@ -14,8 +14,10 @@ else()
   cltx_test(hsa.no_gpu.runtime COMMAND opencl_tests "rect*" ENVIRONMENT ${on_hsa_runtime} LABELS hsa)
 endif()
 
-option(CLTX_HSA_SIMULATOR "Test on simulated GPUs (needs an HSA runtime that loads libhsakmt.so.1)" ON)
-if(NOT CLTX_HSA_SIMULATOR)
+# The simulator has the driver functions that runtime 5.2 imports. From 6 on the runtime links them statically.
+file(STRINGS "${CLTX_HSA_INCLUDE_DIR}/hsa/hsa_ext_amd.h" is_simulable REGEX "define HSA_AMD_INTERFACE_VERSION_MINOR 0$")
+if(NOT is_simulable)
+  cltx_skipped_test(hsa.simulated "the simulator needs HSA runtime 5.2, as in Debian 12" LABELS hsa)
   return()
 endif()
 

@@ -1,2 +1,0 @@
-// The one C++20 file of a C project.
-#include <cltx/c_definitions.hpp>

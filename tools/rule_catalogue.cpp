@@ -1,0 +1,90 @@
+// Prints docs/rules.md. It does not compile if a rule answers no condition, or answers one with another code.
+#include "conditions.hpp"
+
+#include <fmt/format.h>
+
+#include <span>
+
+namespace {
+
+struct topic {
+  const char* title;
+  std::span<const catalogue::condition> conditions;
+};
+
+constexpr topic topics[] = {
+    {"The queue and the wait list", catalogue::envelope},
+    {"Memory objects", catalogue::memory},
+    {"Buffers", catalogue::buffers},
+    {"Images", catalogue::images},
+    {"Mapping and migration", catalogue::mapping},
+    {"Shared virtual memory", catalogue::svm},
+    {"Recording", catalogue::recording},
+    {"Not listed by OpenCL 3.1", catalogue::unlisted},
+};
+
+constexpr auto rules = std::span{cltx::rule_table}.subspan(1, std::size(cltx::rule_table) - 2);
+
+// Null if the rule answers no condition, or if their codes differ.
+constexpr const char* code_name(const cltx::rule_info& row) {
+  const char* name = nullptr;
+  for (const topic& each : topics) {
+    for (const catalogue::condition& listed : each.conditions) {
+      if (listed.rule != row.rule) continue;
+      if (listed.code != row.code) return nullptr;
+      name = listed.code_name;
+    }
+  }
+  return name;
+}
+
+static_assert([] {
+  for (const cltx::rule_info& row : rules)
+    if (code_name(row) == nullptr) return false;
+  return true;
+}());
+
+constexpr const char* introduction = R"(# Rules
+
+Generated from the rule table by `ninja -C build/release rules_page`. Commands are named without `clEnqueue`. A
+`clCommand` function has the conditions of its `clEnqueue` counterpart, with those under Recording in place of the
+queue's and the wait list's.
+
+When a call breaks several rules the specification allows any of their codes. cltx reports the first in this order:
+the queue or command-buffer, invalid handles, each memory object in turn, the other arguments, the wait list, and the
+runtime's own checks.
+
+## Where the specification leaves room
+
+- Overlap is decided byte by byte, in the coordinates of the root allocation, for any pitches.
+- Pitches within one buffer are compared after their defaults are filled in.
+- Map flags of 0 mean read and write. A region may be mapped for reading and for writing at once.
+- A mapping stops counting when its unmap is enqueued.
+- A fill or an SVM copy of size 0 is valid, and still waits for its turn and has an event.
+- The layers of a 1D image array step by the slice pitch, in host memory too.
+- `CL_MEM_READ_ONLY` and `CL_MEM_WRITE_ONLY` never restrict a transfer; the `CL_MEM_HOST_` flags restrict only
+  reads, writes and maps.
+- `clEnqueueCopyBufferP2PAMD` has the conditions of CopyBuffer, but one buffer and any event may be from another
+  context.
+)";
+
+}  // namespace
+
+int main() {
+  fmt::print("{}", introduction);
+  for (const topic& each : topics) {
+    fmt::print(
+        "\n## {}\n\n| Commands | Condition | Code | Rule, or why it is the runtime's |\n|---|---|---|---|\n",
+        each.title);
+    for (const catalogue::condition& listed : each.conditions)
+      fmt::print("| {} | {} | `{}` | {} |\n", listed.commands, listed.when, listed.code_name,
+                 listed.rule == cltx::rule::none ? listed.why_not
+                                                 : fmt::format("`{}`", cltx::info_of(listed.rule).id));
+  }
+  fmt::print(
+      "\n## The rule table\n\n| ID | Code | Can be waived | Specification | Message "
+      "|\n|---|---|---|---|---|\n");
+  for (const cltx::rule_info& row : rules)
+    fmt::print("| `{}` | `{}` | {} | {} | {} |\n", row.id, code_name(row),
+               row.waiver == cltx::waiver::allowed ? "yes" : "no", row.section, row.message);
+}
