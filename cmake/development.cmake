@@ -22,6 +22,8 @@ set(CLTX_SANITIZE "" CACHE STRING "The value of -fsanitize=, such as address,und
 if(CLTX_SANITIZE)
   add_compile_options(-fsanitize=${CLTX_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${CLTX_SANITIZE})
+  # Clients spell an extension function's pointer types for themselves.
+  add_compile_options($<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
 endif()
 
 find_package(OpenCL REQUIRED)

@@ -82,7 +82,8 @@ if(CLTX_SANITIZE MATCHES address AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   target_compile_options(fuzz_transfers PRIVATE -fsanitize=fuzzer)
   target_link_options(fuzz_transfers PRIVATE -fsanitize=fuzzer)
   target_link_libraries(fuzz_transfers PRIVATE test_support OpenCL::OpenCL)
-  cltx_test(runtime.fuzz COMMAND fuzz_transfers -seed=1 -runs=8000 -max_len=400 -len_control=0 ENVIRONMENT ${on_runtime})
+  cltx_test(runtime.fuzz COMMAND fuzz_transfers -seed=1 -runs=8000 -max_len=400 -len_control=0 -verbosity=0
+            ENVIRONMENT ${on_runtime})
 endif()
 
 # The kernels and the layer, on a real driver.
