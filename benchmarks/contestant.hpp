@@ -33,8 +33,8 @@ class contestant {
   contestant(const runtime_choice& choice, const std::vector<workload>& workloads) {
     int ends[2];
     std::fflush(stdout);
-    if (socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends) != 0 || (child_ = fork()) < 0)
-      throw std::runtime_error{"cannot start a process"};
+    child_ = socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends) == 0 ? fork() : -1;
+    if (child_ < 0) throw std::runtime_error{"cannot start a process"};
     socket_ = ends[child_ == 0 ? 0 : 1];
     close(ends[child_ == 0 ? 1 : 0]);
     if (child_ == 0) serve(choice, workloads);

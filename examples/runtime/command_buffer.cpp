@@ -79,7 +79,7 @@ cl_int enqueue_command_buffer(cl_uint queue_count, cl_command_queue* queues, com
   require(queue.context == handle->queue->context, CL_INVALID_CONTEXT);
   require(queue.device == handle->queue->device, CL_INVALID_DEVICE);
   const cltx::submission<> envelope = make_submission(queue, count, wait_list, event);
-  const auto replay = [recorded = ref<command_buffer>{handle}] {
+  auto replay = [recorded = ref<command_buffer>{handle}] {
     for (const auto& command : recorded->commands)
       if (const cl_int code = command(); code != CL_SUCCESS) return code;
     return CL_SUCCESS;

@@ -20,9 +20,9 @@ void _cl_context::free_svm(void* pointer) {
 cltx::allocation_facts _cl_context::find_svm(const void* pointer) {
   const std::uintptr_t address = cltx::identity(pointer);
   const std::lock_guard lock{svm_mutex_};
-  if (auto block = svm_.upper_bound(address);
-      block != svm_.begin() && address - (--block)->first < block->second.size)
-    return {CLTX_POINTER_SVM, block->first, block->second.size};
+  if (const auto next = svm_.upper_bound(address); next != svm_.begin())
+    if (const auto& [base, block] = *std::prev(next); address - base < block.size)
+      return {CLTX_POINTER_SVM, base, block.size};
   return {CLTX_POINTER_HOST};
 }
 

@@ -33,6 +33,7 @@ struct object : object_header {
   static constexpr kind own_kind = Kind;
   static constexpr cl_int invalid_code = InvalidCode;
 
+  // NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): some kinds are aggregates
   object() : object_header{&dispatch_table, Kind} {}
 
   std::atomic<cl_uint> references = 0;

@@ -41,8 +41,7 @@ inline std::int64_t normalize(float value, std::int64_t low, std::int64_t high) 
   if (std::isnan(value)) return 0;
   const double scaled =
       saturate(value * static_cast<float>(high), static_cast<float>(low), static_cast<float>(high));
-  // The cast truncates, which is rounding down once the value is made positive.
-  const std::int64_t rounded = static_cast<std::int64_t>(scaled - static_cast<double>(low) + 0.5) + low;
+  const auto rounded = static_cast<std::int64_t>(std::floor(scaled + 0.5));
   return static_cast<double>(rounded) - scaled == 0.5 && rounded % 2 != 0 ? rounded - 1 : rounded;
 }
 

@@ -71,10 +71,8 @@ enum class rule : std::uint8_t {
   runtime,  // the adopter's own
 };
 
-enum class waiver : bool {
-  refused,
-  allowed
-};  // refused where later arithmetic or memory safety needs the rule
+// Refused where later arithmetic or memory safety needs the rule.
+enum class waiver : bool { refused, allowed };
 
 struct rule_info {
   cltx::rule rule;

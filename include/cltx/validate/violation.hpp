@@ -1,6 +1,7 @@
 // The answer of every rule and validator, and how a runtime waives a rule.
 #pragma once
 
+#include <cltx/compiler.hpp>
 #include <cltx/validate/rules.hpp>
 
 #include <cstdint>

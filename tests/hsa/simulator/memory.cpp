@@ -31,11 +31,17 @@ std::byte* reserve(std::size_t size, int access) {
 
 std::uintptr_t number(const void* address) { return reinterpret_cast<std::uintptr_t>(address); }
 
-bool is_injected(std::atomic<int>& left) { return left >= 0 && (left == 0 || (--left, false)); }
+bool is_injected(std::atomic<int>& left) {
+  if (left <= 0) return left == 0;
+  --left;
+  return false;
+}
 
 auto around(std::uintptr_t address) {
-  auto found = ranges.upper_bound(address);
-  return found != ranges.begin() && address - (--found)->first < found->second.size ? found : ranges.end();
+  const auto next = ranges.upper_bound(address);
+  if (next == ranges.begin()) return ranges.end();
+  const auto found = std::prev(next);
+  return address - found->first < found->second.size ? found : ranges.end();
 }
 
 // The runtime names pinned memory by its host address.
