@@ -39,9 +39,10 @@ inline host_backend<callback_executor> backend(const cltx_host* given) {
   thread_local cltx_host detected;
   if (given == nullptr && detected.first_cache == 0) cltx_host_detect(&detected);
   const cltx_host& from = given != nullptr ? *given : detected;
-  return host_backend<callback_executor>{{static_cast<host::isa>(from.vectors), from.first_cache,
-                                          from.core_cache, from.shared_cache, from.is_intel},
-                                         {&from}};
+  return host_backend<callback_executor>{
+      {static_cast<host::isa>(from.vectors), from.first_cache, from.core_cache, from.shared_cache,
+       static_cast<host::core_design>(from.design)},
+      {&from}};
 }
 
 }  // namespace cltx::inline v1::c
@@ -255,7 +256,7 @@ size_t cltx_pack_color(cl_image_format format, const void* color, void* pixel) {
 void cltx_host_detect(cltx_host* host) {
   const auto found = cltx::host::machine::detect();
   *host = {static_cast<int>(found.vectors), found.first_cache, found.core_cache, found.shared_cache,
-           found.is_intel};
+           static_cast<int>(found.design)};
 }
 
 void cltx_host_copy(const cltx_host* host, const void* src, void* dst, size_t size) {

@@ -131,7 +131,7 @@ typedef struct cltx_host {
   size_t first_cache CLTX_ZERO; /* L1, L2 and L3, in bytes */
   size_t core_cache CLTX_ZERO;
   size_t shared_cache CLTX_ZERO;
-  bool is_intel CLTX_ZERO;
+  int design CLTX_ZERO; /* 0 other, 1 Intel, 2 Zen 5 or later */
   size_t threads CLTX_ZERO;
   /* Calls task(argument, 0) to task(argument, count - 1), on any threads, and returns when all have. */
   void (*for_each)(void* pool, size_t count, void (*task)(const void* argument, size_t index),

@@ -24,7 +24,8 @@ void check_host(isa vectors, test::dice& dice, const test::shape& shape, const t
   // Tiny caches bring streaming, prefetching and splitting within reach of small shapes.
   const std::size_t first_cache = std::size_t{1} << (dice.one_in(3) ? 24 : 2 + dice.below(8));
   const cltx::host::machine machine{vectors, first_cache, first_cache << dice.below(6),
-                                    std::size_t{1} << (dice.one_in(2) ? 6 : 28), dice.one_in(2)};
+                                    std::size_t{1} << (dice.one_in(2) ? 6 + dice.below(9) : 28),
+                                    static_cast<cltx::host::core_design>(dice.below(3))};
   const cltx::host_backend<backwards_executor> backend{machine};
   const test::guarded source{shape.from.end(shape.region), dice.one_in(3)},
       destination{shape.to.end(shape.region), dice.one_in(3)};

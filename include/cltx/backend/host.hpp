@@ -28,7 +28,9 @@ class host_backend {
     if (from + plan.source.offset == to + plan.destination.offset &&
         plan.source.pitch == plan.destination.pitch)
       return outcome::accept("source and destination are the same bytes");
-    return run(plan, next, from, to);
+    if (!host::is_tiny(plan.region) || next != host::dma::none) return run(plan, next, from, to);
+    host::detail::memcpy_rows(plan, from, to);
+    return done;
   }
 
   outcome fill(const fill_plan& plan, void* destination) const {
@@ -37,6 +39,7 @@ class host_backend {
   }
 
  private:
+  static constexpr outcome done = outcome::accept("the CPU addresses every operand");
   static constexpr outcome unreachable = outcome::decline("the CPU cannot address an operand");
 
   outcome run(const auto& plan, host::dma next, auto*... operands) const {
@@ -44,13 +47,15 @@ class host_backend {
       host::detail::run(plan, operands..., host::tactics_for(machine_, host::residence::core_cache, next));
     else
       run_large(plan, next, operands...);
-    return outcome::accept("the CPU addresses every operand");
+    return done;
   }
 
   CLTX_OUTLINE void run_large(const auto& plan, host::dma next, auto*... operands) const {
-    const host::tactics how = host::tactics_for(machine_, host::residence_of(machine_, plan), next);
+    const host::residence where = host::residence_of(machine_, plan);
     const std::size_t parts = host::count_parts(machine_, host::effort(plan), executor_.concurrency());
     const auto run_part = [&](std::size_t index) {
+      host::tactics how = host::tactics_for(machine_, where, next);
+      if (host::stays_cached(machine_, plan, index, parts)) how.stream = false;
       host::detail::run(part(plan, index, parts), operands..., how);
     };
     parts == 1 ? run_part(0) : executor_.for_each(parts, run_part);

@@ -43,11 +43,14 @@ CLTX_INLINE inline void move_short(std::byte* to, const std::byte* from, std::si
 
 template <std::size_t N>
 CLTX_INLINE inline void for_each_narrow_row(const rows& job, auto move_row) {
-  const bool close = job.from_pitch.row <= cache_line && job.to_pitch.row <= cache_line;
+  // Rows that share a line with several others would prefetch it as often.
+  const std::size_t reach = job.how.prefetch_source ? cache_line / 4 : cache_line;
+  const bool close = job.from_pitch.row <= reach && job.to_pitch.row <= reach;
+  constexpr std::size_t lines = N < 16 ? 1 : (N >= cache_line ? 3 : 2);
   if (N <= 16 && close)
     for_each_row<true>(job, move_row);
   else
-    for_each_distant_row < N < 16 ? 1 : N<cache_line ? 2 : 3>(job, move_row);
+    for_each_prefetched_row<lines>(job, move_row);
 }
 
 // Rows of 1 to 2N bytes. The width is sorted once, outside the loop.
@@ -68,10 +71,19 @@ inline std::size_t bytes_to_boundary(const std::byte* address, std::size_t align
   return (0 - reinterpret_cast<std::uintptr_t>(address)) % alignment;
 }
 
-// One row of at least `block` bytes. `source(at)` is where the bytes for offset `at` come from, which lets
-// copies and fills share the loop.
+// Lets copies and fills share the loops over wide rows. `period` is 0 for a copy. For a fill it is the
+// pattern's size, a power of two, and the source is a tile.
+struct row_source {
+  const std::byte* start;
+  std::size_t period;
+
+  // Where the bytes for offset `at` of the row come from.
+  CLTX_INLINE const std::byte* operator()(std::size_t at) const { return start + (at & (period - 1)); }
+};
+
+// One row of at least `block` bytes.
 template <class Vectors>
-CLTX_INLINE inline void store_row(std::byte* to, std::size_t width, auto source) {
+CLTX_INLINE inline void store_row(std::byte* to, std::size_t width, row_source source) {
   constexpr std::size_t vector = Vectors::size;
   move<Vectors, vector>(to, source(0));
   std::size_t at = bytes_to_boundary(to + 1, vector) + 1;
@@ -82,24 +94,11 @@ CLTX_INLINE inline void store_row(std::byte* to, std::size_t width, auto source)
 
 // The same for a pattern that divides a word. The CPU then writes whole lines without fetching them first.
 template <class Vectors>
-CLTX_INLINE inline void repeat_row(std::byte* to, std::size_t width, auto source) {
+CLTX_INLINE inline void repeat_row(std::byte* to, std::size_t width, row_source source) {
   const std::size_t at = bytes_to_boundary(to, cache_line);
   move<Vectors, cache_line>(to, source(0));
   Vectors::repeat_word(to + at, source(at), (width - at) / 8);
   move<Vectors, 8>(to + width - 8, source(width - 8));
-}
-
-// The same past the cache. Only whole lines are streamed, and no line gets both kinds of store.
-template <class Vectors>
-CLTX_INLINE inline void stream_row(std::byte* to, std::size_t width, std::size_t ahead, auto source) {
-  std::size_t at = bytes_to_boundary(to, cache_line);
-  move_short<Vectors, cache_line / 2>(to, source(0), at);
-  for (; at + cache_line <= width; at += cache_line) {
-    const std::byte* const from = source(at);
-    prefetch<2>(from, ahead);
-    for (std::size_t i = 0; i < cache_line; i += Vectors::size) Vectors::stream(to + at + i, from + i);
-  }
-  move_short<Vectors, cache_line / 2>(to + at, source(at), width - at);
 }
 
 }  // namespace cltx::inline v1::host::detail

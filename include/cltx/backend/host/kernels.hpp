@@ -3,6 +3,7 @@
 
 #include <cltx/backend/host/copy.hpp>
 #include <cltx/backend/host/shuffle.hpp>
+#include <cltx/backend/host/stream.hpp>
 #include <cltx/plan.hpp>
 
 #include <cstddef>
@@ -11,54 +12,26 @@
 
 namespace cltx::inline v1::host::detail {
 
-// A row shorter than this has too few whole lines for streaming to pay.
-inline constexpr std::size_t shortest_streamed_row = 4 * cache_line;
-// The string instructions take a while to start.
-inline constexpr std::size_t shortest_string = 64 * cache_line;
-// About what the memory has in flight for one core.
-inline constexpr std::size_t prefetch_distance = 32 * cache_line;
-
-// `period` is 0 for a copy. For a fill it is the pattern's size, a power of two, and the source is a tile.
-struct row_source {
-  const std::byte* start;
-  std::size_t period;
-
-  // Where the bytes for offset `at` of the row come from.
-  CLTX_INLINE const std::byte* operator()(std::size_t at) const { return start + (at & (period - 1)); }
-};
-
-template <class Vectors>
-CLTX_INLINE inline void stream_rows(const rows& job, std::size_t period) {
-  const std::size_t width = job.region.width, lead = prefetch_distance / width + 1;
-  const std::size_t from_ahead = period != 0                     ? 0
-                                 : width > 8 * prefetch_distance ? 2 * prefetch_distance
-                                                                 : job.ahead(lead, job.from_pitch);
-  for_each_row(
-      job, [=, to_ahead = job.ahead(lead, job.to_pitch)](std::byte* to, const std::byte* from) CLTX_INLINE {
-        // A line that is only partly written must be read first, and would hold up the stores behind it.
-        for (const std::size_t edge : {to_ahead, to_ahead + width})
-          if ((reinterpret_cast<std::uintptr_t>(to) + edge) % cache_line != 0) prefetch(to, edge);
-        prefetch(from, from_ahead);
-        stream_row<Vectors>(to, width, from_ahead, row_source{from, period});
-      });
-  Vectors::fence();
-}
-
 template <class Vectors>
 CLTX_INLINE inline void move_rows(const rows& job, std::size_t period) {
   const std::size_t width = job.region.width;
-  if (width <= block) return copy_narrow_rows<Vectors, block / 2>(job);
   if constexpr (Vectors::has_bulk_stores) {
+    // Narrower rows would spend longer on sorting their width than they save.
+    if (width >= 24 && streams_packed(job))
+      return stream_packed<Vectors, 3>(job, [width](std::byte* to, const std::byte* from)
+                                                CLTX_INLINE { move_short<Vectors, block>(to, from, width); });
     if (job.how.stream && width >= shortest_streamed_row) return stream_rows<Vectors>(job, period);
     if (period == 0 && job.how.copy_with_strings && width >= shortest_string)
-      return for_each_row(
-          job, [width](std::byte* to, const std::byte* from) CLTX_INLINE { std::memcpy(to, from, width); });
-    if (period != 0 && period <= 8 && width >= shortest_string)
+      return for_each_row(job, [width](std::byte* to, const std::byte* from)
+                                   CLTX_INLINE { Vectors::copy_string(to, from, width); });
+    if (period != 0 && period <= 8 && job.how.fill_with_strings && width >= shortest_string)
       return for_each_row(job, [=](std::byte* to, const std::byte* from)
                                    CLTX_INLINE { repeat_row<Vectors>(to, width, row_source{from, period}); });
   }
-  for_each_distant_row<4>(job, [=](std::byte* to, const std::byte* from)
-                                   CLTX_INLINE { store_row<Vectors>(to, width, row_source{from, period}); });
+  if (width <= block) return copy_narrow_rows<Vectors, block / 2>(job);
+  for_each_prefetched_row<4>(job, [=](std::byte* to, const std::byte* from) CLTX_INLINE {
+    store_row<Vectors>(to, width, row_source{from, period});
+  });
 }
 
 CLTX_OUTLINE CLTX_FLATTEN inline void move_rows_portable(const rows& job, std::size_t period) {
@@ -93,14 +66,21 @@ inline void move_rows(const rows& job, std::size_t period = 0) {
   move_rows_portable(job, period);
 }
 
+CLTX_INLINE inline void memcpy_rows(const copy_plan& plan, const std::byte* from, std::byte* to) {
+  for_each_row({plan.region,
+                from + plan.source.offset,
+                plan.source.pitch,
+                to + plan.destination.offset,
+                plan.destination.pitch,
+                {}},
+               [width = plan.region.width](std::byte* row, const std::byte* source)
+                   CLTX_INLINE { std::memcpy(row, source, width); });
+}
+
 inline void run(const copy_plan& plan, const std::byte* from, std::byte* to, tactics how) {
   const byte_region region = plan.region;
   from += plan.source.offset;
   to += plan.destination.offset;
-  if (region.height == 1 && region.width <= 2 * block) {
-    std::memcpy(to, from, region.width);
-    return;
-  }
   const rows job{region, from, plan.source.pitch, to, plan.destination.pitch, how};
   move_rows(job);
   // A slot is packed.

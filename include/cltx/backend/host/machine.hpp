@@ -25,22 +25,29 @@ inline isa best_isa() {
 #endif
 }
 
+// Cores differ in which instructions and hints pay.
+enum class core_design { other, intel, zen5 };
+
 // Set the fields by hand to force a path; `vectors` must not exceed best_isa().
 struct machine {
   isa vectors = isa::portable;
   std::size_t first_cache = std::size_t{32} << 10;   // L1 data, in bytes
   std::size_t core_cache = std::size_t{1} << 20;     // L2
   std::size_t shared_cache = std::size_t{16} << 20;  // L3
-  bool is_intel = false;
+  core_design design = core_design::other;
 
   // Asks an x86-64 CPU for its caches; any other gets the sizes above. Slow in a virtual machine: keep the
   // result.
   static machine detect() {
     machine found{best_isa()};
 #if CLTX_X86_VECTORS
-    found.is_intel = __builtin_cpu_is("intel");
+    unsigned a = 0, b = 0, c = 0, d = 0;
+    __cpuid(1, a, b, c, d);
+    const unsigned family = (a >> 8 & 15) + (a >> 20 & 255);
+    if (__builtin_cpu_is("intel")) found.design = core_design::intel;
+    if (__builtin_cpu_is("amd") && family >= 0x1A) found.design = core_design::zen5;
     // Not sysconf, which on AMD adds up L3 caches that no one core can use. The leaves are Intel's and AMD's.
-    for (unsigned index = 0, a = 0, b = 0, c = 0, d = 0; index < 8; ++index) {
+    for (unsigned index = 0; index < 8; ++index) {
       const auto describes_cache = [&](unsigned leaf) {
         return __get_cpuid_count(leaf, index, &a, &b, &c, &d) != 0 && a % 32 != 0;
       };

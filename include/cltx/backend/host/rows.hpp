@@ -8,6 +8,9 @@
 
 namespace cltx::inline v1::host::detail {
 
+// About what a core's L1 can have in flight; its L2 can have twice that.
+inline constexpr std::size_t prefetch_distance = 32 * cache_line;
+
 struct rows {
   byte_region region;
   const std::byte* from;
@@ -53,20 +56,22 @@ CLTX_INLINE inline void for_each_row(rows job, auto move_row) {
 }
 
 // For rows of `Lines` cache lines or so. The hardware prefetches poorly across gaps, and not at all across
-// pages.
-template <std::size_t Lines>
-CLTX_INLINE inline void for_each_distant_row(const rows& job, auto move_row) {
-  constexpr std::size_t lead = 32 / Lines;
+// pages or for masked accesses.
+template <std::size_t Lines, int Level = 1>
+CLTX_INLINE inline void for_each_prefetched_row(const rows& job, auto move_row) {
+  constexpr std::size_t lead = Level * prefetch_distance;
   const std::size_t last = job.region.width - 1;
-  const auto has_gaps = [&](byte_pitch pitch) { return pitch.row > last + cache_line; };
-  const std::size_t from_ahead =
-      has_gaps(job.from_pitch) && job.how.prefetch_source ? job.ahead(lead, job.from_pitch) : 0;
-  const std::size_t to_ahead =
-      has_gaps(job.to_pitch) && job.how.prefetch_destination ? job.ahead(lead, job.to_pitch) : 0;
+  const auto distance = [&](bool wanted, byte_pitch pitch) -> std::size_t {
+    if (!wanted || pitch.row == 0) return 0;
+    const bool has_gaps = pitch.row > last + cache_line;
+    return job.ahead(has_gaps ? lead / cache_line / Lines : lead / pitch.row + 1, pitch);
+  };
+  const std::size_t from_ahead = distance(job.how.prefetch_source, job.from_pitch),
+                    to_ahead = distance(job.how.prefetch_destination, job.to_pitch);
   for_each_row(job, [=](std::byte* to, const std::byte* from) CLTX_INLINE {
     const auto prefetch_row = [last](const std::byte* row, std::size_t ahead) CLTX_INLINE {
-      for (std::size_t line = 0; line + 1 < Lines; ++line) prefetch(row, ahead + line * cache_line);
-      prefetch(row, ahead + last);
+      for (std::size_t line = 0; line + 1 < Lines; ++line) prefetch<Level>(row, ahead + line * cache_line);
+      prefetch<Level>(row, ahead + last);
     };
     if (from_ahead != 0) prefetch_row(from, from_ahead);
     if (to_ahead != 0) prefetch_row(to, to_ahead);

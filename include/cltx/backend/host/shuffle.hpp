@@ -2,7 +2,7 @@
 // Each function does as many of every slice's first rows as it can, and returns that number.
 #pragma once
 
-#include <cltx/backend/host/rows.hpp>
+#include <cltx/backend/host/stream.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -40,12 +40,17 @@ inline std::size_t rows_per_vector(const rows& job, std::size_t size) {
   return pitch + job.region.width > size ? 0 : (size - job.region.width) / pitch + 1;
 }
 
-// The job whose rows are groups of `per_vector` rows.
-inline rows grouped(rows job, std::size_t groups, std::size_t per_vector) {
+// Calls move_group(to, from) for each of a slice's first `groups` runs of `per_vector` rows.
+template <class Vectors>
+CLTX_INLINE inline void for_each_group(rows job, std::size_t groups, std::size_t per_vector,
+                                       auto move_group) {
+  job.region.width *= per_vector;
   job.region.height = groups;
   job.from_pitch.row *= per_vector;
   job.to_pitch.row *= per_vector;
-  return job;
+  if (streams_packed(job)) return stream_packed<Vectors, 1>(job, move_group);
+  if (job.how.stream) return for_each_prefetched_row<1, 2>(job, move_group);
+  for_each_row<true>(job, move_group);
 }
 
 // Without byte masks a store is a whole vector, so the destination must be packed: the bytes written too many
@@ -57,7 +62,7 @@ CLTX_AVX2 CLTX_FLATTEN inline std::size_t gather_rows(const rows& job) {
   const std::size_t groups = (job.region.height * width - size) / (per_vector * width) + 1;
   const shuffle<size> table{job, per_vector};
   const __m128i index = _mm_load_si128(reinterpret_cast<const __m128i*>(table.index));
-  for_each_row<true>(grouped(job, groups, per_vector), [&](std::byte* to, const std::byte* from) CLTX_AVX2 {
+  for_each_group<avx2_vectors>(job, groups, per_vector, [&](std::byte* to, const std::byte* from) CLTX_AVX2 {
     _mm_storeu_si128(reinterpret_cast<__m128i*>(to),
                      _mm_shuffle_epi8(_mm_loadu_si128(reinterpret_cast<const __m128i*>(from)), index));
   });
@@ -68,15 +73,18 @@ CLTX_AVX2 CLTX_FLATTEN inline std::size_t gather_rows(const rows& job) {
 CLTX_AVX512 CLTX_FLATTEN inline std::size_t permute_rows(const rows& job) {
   constexpr std::size_t size = 64;
   const std::size_t per_vector = rows_per_vector(job, size);
-  if (per_vector == 0) return 0;
+  // On Intel's cores, two rows do not pay for a store with holes in it.
+  if (per_vector < (job.to_pitch.row == job.region.width ? 2 : 3)) return 0;
   const std::size_t groups = job.region.height / per_vector;
   const shuffle<size> table{job, per_vector};
   const __m512i index = _mm512_load_si512(table.index);
   const __mmask64 from_mask = table.from_mask, to_mask = table.to_mask;
-  for_each_row<true>(grouped(job, groups, per_vector), [&](std::byte* to, const std::byte* from) CLTX_AVX512 {
-    _mm512_mask_storeu_epi8(
-        to, to_mask, _mm512_maskz_permutexvar_epi8(to_mask, index, _mm512_maskz_loadu_epi8(from_mask, from)));
-  });
+  for_each_group<avx512_vectors>(
+      job, groups, per_vector, [&](std::byte* to, const std::byte* from) CLTX_AVX512 {
+        _mm512_mask_storeu_epi8(
+            to, to_mask,
+            _mm512_maskz_permutexvar_epi8(to_mask, index, _mm512_maskz_loadu_epi8(from_mask, from)));
+      });
   return groups * per_vector;
 }
 

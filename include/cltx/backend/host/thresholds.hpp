@@ -8,6 +8,14 @@
 
 namespace cltx::inline v1::host {
 
+// The string instructions take a while to start.
+inline constexpr std::size_t shortest_string = 40 * cache_line;
+
+// Whether choosing a loop would take longer than calling memcpy for each row.
+constexpr bool is_tiny(byte_region region) {
+  return region.height * region.depth <= 8 && region.width < shortest_string;
+}
+
 // The nearest place that holds all the bytes of a transfer.
 enum class residence : unsigned char { core_cache, shared_cache, memory };
 
@@ -26,15 +34,27 @@ constexpr std::size_t effort(const auto& plan) {
 // For a slot of a staging ring: a device's DMA is several times slower on lines that are in a core's cache.
 enum class dma : unsigned char { none, reads_destination, overwrites_source };
 
-// A fill reads nothing, so it gains from the shared cache for as long as it fits at all. The L3 of Intel's
-// servers is no faster than a streaming store, and most of it is other cores'.
+// The L3 of Intel's servers is no faster than a streaming store, and most of it is other cores'.
+constexpr std::size_t usable_cache(const machine& cpu) {
+  return cpu.design == core_design::intel && cpu.shared_cache / 24 > cpu.core_cache ? 24 * cpu.core_cache
+                                                                                    : cpu.shared_cache;
+}
+
+// A miss costs a fill or a string copy no fetch, so those gain from a cache that they only nearly fit.
 template <class Plan>
 constexpr residence residence_of(const machine& cpu, const Plan& plan) {
-  const std::size_t usable =
-      cpu.is_intel && cpu.shared_cache / 24 > cpu.core_cache ? 24 * cpu.core_cache : cpu.shared_cache;
-  if (touched_bytes(plan) > (std::same_as<Plan, fill_plan> ? usable : usable / 4 * 3))
-    return residence::memory;
+  const std::size_t quarters = std::same_as<Plan, fill_plan>                                             ? 4
+                               : cpu.design == core_design::zen5 && plan.region.width >= shortest_string ? 5
+                                                                                                         : 3;
+  if (touched_bytes(plan) > usable_cache(cpu) / 4 * quarters) return residence::memory;
   return effort(plan) < cpu.core_cache ? residence::core_cache : residence::shared_cache;
+}
+
+// Streaming stores evict nothing, so the start of a fill can stay in the cache for whatever reads it next.
+template <class Plan>
+constexpr bool stays_cached(const machine& cpu, const Plan& plan, std::size_t index, std::size_t parts) {
+  return std::same_as<Plan, fill_plan> &&
+         touched_bytes(plan) / parts * (index + 1) <= usable_cache(cpu) / 4 * 3;
 }
 
 // Handing work to another core takes about as long as moving a few L1 caches of bytes.
@@ -46,26 +66,26 @@ constexpr std::size_t count_parts(const machine& cpu, std::size_t effort, std::s
   const std::size_t worthwhile = effort / (2 * cpu.first_cache + 1) + 1;
   if (threads <= 1 || effort < least_shared_effort(cpu)) return 1;
   if (worthwhile <= threads) return worthwhile;
-  return effort / threads < 16 * cpu.core_cache ? threads : 4 * threads;
+  return effort / threads < 16 * cpu.core_cache ? threads : 8 * threads;
 }
 
 struct tactics {
   isa vectors;
   bool prefetch_source, prefetch_destination, stream;
-  bool copy_with_strings;  // long rows by memcpy
+  bool copy_with_strings, fill_with_strings;  // for long rows
   bool demote_source;
 };
 
-// Intel's cores fetch for a store only when it retires, and their string copy skips that fetch. AMD's fetch
-// early by themselves, and their string copy crawls at some alignments.
 constexpr tactics tactics_for(const machine& cpu, residence where, dma next) {
   const bool beyond_core = where != residence::core_cache, in_memory = where == residence::memory;
-  return {cpu.vectors,
-          beyond_core,
-          cpu.is_intel ? beyond_core : in_memory,
-          in_memory || next == dma::reads_destination,
-          cpu.is_intel,
-          cpu.is_intel && next == dma::overwrites_source};
+  const bool older = cpu.design == core_design::other;
+  return {.vectors = cpu.vectors,
+          .prefetch_source = beyond_core,
+          .prefetch_destination = older ? in_memory : beyond_core,
+          .stream = in_memory || next == dma::reads_destination,
+          .copy_with_strings = !older,  // on earlier Zen cores they crawl at some alignments
+          .fill_with_strings = beyond_core || cpu.design != core_design::zen5 || cpu.vectors < isa::avx512,
+          .demote_source = cpu.design == core_design::intel && next == dma::overwrites_source};
 }
 
 }  // namespace cltx::inline v1::host

@@ -36,7 +36,8 @@ inline void demote([[maybe_unused]] const std::byte* line) {
 
 // Each set has `size`, the bytes in a vector, and `move<N>`, for N a power of two up to that. Bulk stores are
 // `stream`, which writes one aligned vector past the cache; `fence`, which makes streamed bytes visible to
-// other threads; and `repeat_word`, which writes 8 bytes many times.
+// other threads; and the string instructions `copy_string` and `repeat_word`, which writes 8 bytes many
+// times.
 struct portable_vectors {
   static constexpr std::size_t size = 16;
   static constexpr bool has_bulk_stores = false;
@@ -56,6 +57,9 @@ struct sse2_vectors : portable_vectors {
     _mm_stream_si128(reinterpret_cast<__m128i*>(to), _mm_loadu_si128(reinterpret_cast<const __m128i*>(from)));
   }
   static void fence() { _mm_sfence(); }
+  static void copy_string(std::byte* to, const std::byte* from, std::size_t size) {
+    __asm__ volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(size) : : "memory");
+  }
   static void repeat_word(std::byte* to, const std::byte* from, std::size_t count) {
     std::uint64_t word = 0;
     std::memcpy(&word, from, sizeof word);
