@@ -2,6 +2,7 @@
 #pragma once
 
 #include "events.hpp"
+
 #include "objects.hpp"
 #include "repairs.hpp"
 
@@ -48,13 +49,13 @@ class adapter {
     }
     if constexpr (!is_host<Source> && !is_host<Destination>) {
       if (auto repaired = copy; needs_temporary(repaired, queue_.driver_quirks))
-        return end(envelope, current, copy.type, copy_through_temporary(current, context(), repaired));
+        return end(envelope, current, copy.type, copy_through_temporary(current, queue_, repaired));
     }
     // The call is valid, so a driver that finds fault with it is wrong.
     const cl_int code = to_driver();
     if constexpr (!is_host<Source> && !is_host<Destination>)
       if (code == CL_MEM_COPY_OVERLAP)
-        return end(envelope, current, copy.type, copy_through_temporary(current, context(), copy));
+        return end(envelope, current, copy.type, copy_through_temporary(current, queue_, copy));
     if constexpr (requires { copy_in_simpler_calls(current, copy); })
       if (code == CL_INVALID_VALUE)
         return end(envelope, current, copy.type, copy_in_simpler_calls(current, copy));
@@ -65,12 +66,14 @@ class adapter {
   cl_int submit(const cltx::submission<>& envelope, const cltx::fill_command<Destination, Value>& fill) {
     command current = begin(envelope);
     if (fill.region.empty()) return end(envelope, current, fill.type, enqueue_nothing(current, context()));
-    if constexpr (std::same_as<Destination, cltx::buffer_side<>>) {
+    if constexpr (is_buffer<Destination>) {
       if (const auto destination = locate(fill.destination, fill.region))
         if (const auto made = queue_.engine->backends.fill(cltx::lower(fill), *destination, current);
             is_taken(envelope, made))
           return end(envelope, current, fill.type, made.code);
     } else if constexpr (is_image<Destination>) {
+      if (queue_.driver_quirks.blocks_in_3d_fills && fill.destination.type == CL_MEM_OBJECT_IMAGE3D)
+        return end(envelope, current, fill.type, fill_by_slices(current, context(), fill));
       if (!queue_.driver_quirks.truncates_colors) return to_driver();
       const cltx::fill_color color = unambiguous(fill.value);
       const auto box = api_box(fill.destination);
@@ -135,7 +138,7 @@ class adapter {
     return operand{.host = side.pointer};
   }
 
-  [[nodiscard]] cl_context context() const { return reinterpret_cast<cl_context>(queue_.facts.context); }
+  [[nodiscard]] cl_context context() const { return queue_.context_handle(); }
   cl_int to_driver() {
     cltx::mapping mapped;
     return queue_.gate.pass([&] { return forward_(mapped); });

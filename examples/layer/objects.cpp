@@ -19,7 +19,8 @@ std::string device_text(cl_device_id device, cl_device_info name) {
 quirks quirks_of(cl_device_id device) {
   const bool pocl = device_text(device, CL_DEVICE_VERSION).find("PoCL") != std::string::npos;
   const bool old = pocl && std::atoi(device_text(device, CL_DRIVER_VERSION).c_str()) < 7;
-  return {.fails_on_split_pixels = is_nvidia(device),
+  return {.confuses_layers = is_nvidia(device),
+          .blocks_in_3d_fills = is_nvidia(device),
           .truncates_colors = pocl,
           .crashes_on_sub_buffer_rects = old,
           .swaps_native_buffers = old,

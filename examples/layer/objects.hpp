@@ -24,15 +24,17 @@ struct context_state {
 
 // The faults of a driver that cannot be seen from a call's result. "Old" is PoCL before 7; 3.1 has them.
 struct quirks {
-  bool fails_on_split_pixels =
-      false;                      // NVIDIA, at a buffer offset inside a pixel, and only when the copy runs
-  bool truncates_colors = false;  // PoCL
+  bool confuses_layers = false;              // NVIDIA, in copies of image arrays
+  bool blocks_in_3d_fills = false;           // NVIDIA, until the queue has drained
+  bool truncates_colors = false;             // PoCL
   bool crashes_on_sub_buffer_rects = false;  // old PoCL, also in image copies
   bool swaps_native_buffers = false;         // old PoCL
   bool crashes_on_native_aliases = false;    // PoCL, for a buffer that has or is a sub-buffer
 };
 
 struct queue_state {
+  [[nodiscard]] cl_context context_handle() const { return reinterpret_cast<cl_context>(facts.context); }
+
   cltx::queue_facts facts;
   bool in_order = true;
   quirks driver_quirks;

@@ -37,6 +37,7 @@ class step {
       chosen = &w_.objects[in_.below(w_.objects.size())];
     judged_.require(chosen->storage != nullptr && (chosen->axes != 0) == image, CL_INVALID_MEM_OBJECT);
     judged_.require(!chosen->foreign || peer_to_peer_, CL_INVALID_CONTEXT);
+    arguments_ += fmt::format(" (type {:x}, {} bytes, flags {})", chosen->type, chosen->size, chosen->flags);
     return *chosen;
   }
 
@@ -123,7 +124,7 @@ class step {
   // The arguments between the queue and the wait list are bound now. Pointers into this object stay valid.
   void expect_call(auto* function, auto... own) {
     const auto note = [this]<class T>(T argument) {
-      if constexpr (std::integral<T>) numbers_ += fmt::format(" {}", argument);
+      if constexpr (std::integral<T>) arguments_ += fmt::format(" {}", argument);
     };
     (note(own), ...);
     call_ = [=, this](cl_uint count, const cl_event* list, cl_event* event) {
@@ -368,8 +369,8 @@ class step {
       w_.compare();
     } catch (const std::runtime_error& problem) {
       throw std::runtime_error{
-          fmt::format("a call of kind {} with region ({}), numbers{} and wait list {}: {}", kind_,
-                      fmt::join(region_, ","), numbers_, waits, problem.what())};
+          fmt::format("a call of kind {} with region ({}), arguments{} and wait list {}: {}", kind_,
+                      fmt::join(region_, ","), arguments_, waits, problem.what())};
     }
     return valid;
   }
@@ -377,7 +378,7 @@ class step {
   world& w_;
   choices& in_;
   std::size_t kind_ = 0;
-  std::string numbers_;
+  std::string arguments_;
   verdict judged_;
   triple first_{}, second_{}, region_{};
   std::array<cl_uint, 4> color_{};
