@@ -103,30 +103,23 @@ struct arena {
   std::shared_ptr<std::byte> source, destination;
 };
 
-// The last workload is the long copy that measures the memory's bandwidth.
 void report(const std::vector<workload>& workloads, const std::vector<contender>& contenders,
-            const collector& results, std::size_t cache) {
-  const std::size_t last = workloads.size() - 1;
-  const auto bandwidth = [&](const char* who) {
-    return traffic(workloads[last]) /
-           std::min(results.microseconds(last, who), results.microseconds(last, "memcpy"));
-  };
-  fmt::print("memory, read plus written: {:.1f} GB/s on one thread, {:.1f} on all\n\n{:<44}",
-             bandwidth("cltx") / 1000, bandwidth("threads") / 1000, "median microseconds");
+            const collector& results, const workload& long_copy) {
+  fmt::print("{:<44}", "median microseconds");
   for (const contender& who : contenders) fmt::print("{:>12}", who.name);
-  fmt::print("{:>10}{:>14}\n", "rows/cltx", "of the limit");
+  fmt::print("{:>10}{:>12}{:>14}\n", "rows/cltx", "limit, GB/s", "of the limit");
   summary against_rows, against_limit;
-  for (std::size_t i = 0; i < last; ++i) {
+  for (std::size_t i = 0; i < workloads.size(); ++i) {
     fmt::print("{:<44}", workloads[i].name);
     for (const contender& who : contenders) fmt::print("{:>12.3f}", results.microseconds(i, who.name));
-    const double ratio = results.microseconds(i, "rows") / results.microseconds(i, "cltx"),
-                 bytes = traffic(workloads[i]);
+    const double ratio = results.microseconds(i, "rows") / results.microseconds(i, "cltx");
     against_rows.add(workloads[i], ratio);
     fmt::print("{:>9.2f}x", ratio);
-    if (bytes > 2.0 * static_cast<double>(cache)) {
-      const double share = bytes / bandwidth("threads") / results.microseconds(i, "threads");
+    if (const double limit = results.microseconds(i, "limit"); limit != 0) {
+      const double bandwidth = traffic(long_copy) / limit;
+      const double share = traffic(workloads[i]) / bandwidth / results.microseconds(i, "threads");
       against_limit.add(workloads[i], share);
-      fmt::print("{:>13.0f}%", 100 * share);
+      fmt::print("{:>12.0f}{:>13.0f}%", bandwidth / 1000, 100 * share);
     }
     fmt::print("\n");
   }
@@ -150,8 +143,8 @@ int run(int argc, char** argv) {
   parse_options(argc, argv, "Times the host backend beside a memcpy for each row, after checking the bytes.",
                 flags);
 
-  std::vector<workload> workloads = selected.workloads();
-  workloads.push_back({"bandwidth", operation::copy, {std::max(256 * MiB, 4 * machine.shared_cache)}});
+  const std::vector<workload> workloads = selected.workloads();
+  const workload long_copy{"long copy", operation::copy, {std::max(256 * MiB, 4 * machine.shared_cache)}};
   std::vector<contender> contenders{on_backend("cltx", cltx::host_backend{machine}),
                                     on_backend("threads", threaded_host{machine}),
                                     {"rows", memcpy_rows},
@@ -162,28 +155,35 @@ int run(int argc, char** argv) {
                                      false}};
   if (with_c) contenders.push_back(through_c(machine));
 
-  std::size_t largest = 0;
+  std::size_t largest = long_copy.source_size();
   for (const workload& work : workloads)
     largest = std::max({largest, work.source_size(), work.destination_size()});
   arena memory{largest};
+  std::size_t runs = 0;
+  const auto enter = [&](const std::string& key, const workload& work, const contender& who) {
+    benchmark::RegisterBenchmark(key.c_str(),
+                                 [&](benchmark::State& state) { memory.time(state, work, who, cold); })
+        ->UseRealTime()
+        ->MinTime(0.001 * static_cast<double>(rounds))
+        ->MinWarmUpTime(0.0005);
+    ++runs;
+  };
   for (std::size_t i = 0; i < workloads.size(); ++i) {
     for (const contender& who : contenders)
       if (who.moves_the_shape) memory.check(workloads[i], who);
-    // Contenders take turns, so that a noisy moment does not fall on one of them alone.
-    for (std::size_t round = 0; round < rounds; ++round)
-      for (const contender& who : contenders)
-        benchmark::RegisterBenchmark(
-            collector::key(i, who.name).c_str(),
-            [&, i](benchmark::State& state) { memory.time(state, workloads[i], who, cold); })
-            ->UseRealTime()
-            ->MinTime(0.001 * static_cast<double>(rounds))
-            ->MinWarmUpTime(0.0005);
+    const bool in_memory = traffic(workloads[i]) > 2.0 * static_cast<double>(machine.shared_cache);
+    // Contenders take turns, so that a noisy moment does not fall on one of them alone. The memory's
+    // bandwidth drifts too, so it is measured in the same turns.
+    for (std::size_t round = 0; round < rounds; ++round) {
+      for (const contender& who : contenders) enter(collector::key(i, who.name), workloads[i], who);
+      if (in_memory) enter(collector::key(i, "limit"), long_copy, contenders[1]);
+    }
   }
-  collector results{workloads.size() * rounds * contenders.size()};
+  collector results{runs};
   argc = 1;
   benchmark::Initialize(&argc, argv);
   benchmark::RunSpecifiedBenchmarks(&results);
-  report(workloads, contenders, results, machine.shared_cache);
+  report(workloads, contenders, results, long_copy);
   return 0;
 }
 

@@ -112,10 +112,10 @@ CLTX_INLINE constexpr copy_plan plan_copy(byte_region region, layout source, lay
   return {region, source, destination};
 }
 
-CLTX_INLINE constexpr fill_plan plan_fill(byte_region region, layout destination,
-                                          const fill_pattern& pattern) {
+CLTX_INLINE inline fill_plan plan_fill(byte_region region, layout destination, const fill_pattern& pattern) {
   detail::merge_axes(region, destination.pitch);
-  return {region, destination, pattern};
+  // Repeating the pattern again is quicker than the string instruction with which GCC may copy it.
+  return {region, destination, {pattern.data(), pattern.size()}};
 }
 
 // About how many bytes of cache lines a transfer touches: a better measure of its cost than its volume.
@@ -142,7 +142,7 @@ constexpr copy_plan part(const copy_plan& whole, std::size_t index, std::size_t 
   return plan_copy(region, whole.source.advanced(start), whole.destination.advanced(start));
 }
 
-constexpr fill_plan part(const fill_plan& whole, std::size_t index, std::size_t count) {
+inline fill_plan part(const fill_plan& whole, std::size_t index, std::size_t count) {
   byte_region region = whole.region;
   const byte_origin start = detail::take_part(region, index, count, cache_line * whole.pattern.size());
   return plan_fill(region, whole.destination.advanced(start), whole.pattern);

@@ -5,6 +5,7 @@
 #include <cltx/backend/host/executor.hpp>
 #include <cltx/backend/host/kernels.hpp>
 #include <cltx/backend/host/thresholds.hpp>
+#include <cltx/backend/host/tiny.hpp>
 
 #include <cstddef>
 
@@ -28,9 +29,7 @@ class host_backend {
     if (from + plan.source.offset == to + plan.destination.offset &&
         plan.source.pitch == plan.destination.pitch)
       return outcome::accept("source and destination are the same bytes");
-    if (!host::is_tiny(plan.region) || next != host::dma::none) return run(plan, next, from, to);
-    host::detail::memcpy_rows(plan, from, to);
-    return done;
+    return run(plan, next, from, to);
   }
 
   outcome fill(const fill_plan& plan, void* destination) const {
@@ -42,8 +41,10 @@ class host_backend {
   static constexpr outcome done = outcome::accept("the CPU addresses every operand");
   static constexpr outcome unreachable = outcome::decline("the CPU cannot address an operand");
 
-  outcome run(const auto& plan, host::dma next, auto*... operands) const {
-    if (host::effort(plan) < host::least_shared_effort(machine_)) [[likely]]
+  CLTX_INLINE outcome run(const auto& plan, host::dma next, auto*... operands) const {
+    if (host::detail::is_tiny(machine_, plan) && next == host::dma::none)
+      host::detail::run_tiny(plan, operands...);
+    else if (host::effort(plan) < host::least_shared_effort(machine_)) [[likely]]
       host::detail::run(plan, operands..., host::tactics_for(machine_, host::residence::core_cache, next));
     else
       run_large(plan, next, operands...);

@@ -28,7 +28,7 @@ CLTX_INLINE constexpr copy_plan lower(const copy_command<Source, Destination>& c
 
 // A runtime that waives fill.unknown_format must pack the colours of such formats itself.
 template <class Destination, class Value, class Pitches = no_images>
-CLTX_INLINE constexpr fill_plan lower(const fill_command<Destination, Value>& command, Pitches pitches = {}) {
+CLTX_INLINE inline fill_plan lower(const fill_command<Destination, Value>& command, Pitches pitches = {}) {
   const layout at = layout_of_side(command.destination, pitches);
   if constexpr (std::same_as<Value, fill_color>)
     return plan_fill(command.region, at, pack_color(command.value));

@@ -11,6 +11,8 @@ namespace cltx::inline v1::host::detail {
 // The unit of the loops over wide rows; up to this width a row takes two fixed-size moves.
 inline constexpr std::size_t block = 2 * cache_line;
 
+constexpr bool tiles_a_block(std::size_t pattern_size) { return (pattern_size & (pattern_size - 1)) == 0; }
+
 template <class Vectors, std::size_t N>
 CLTX_INLINE inline void move(std::byte* to, const std::byte* from) {
   if constexpr (N <= Vectors::size) {

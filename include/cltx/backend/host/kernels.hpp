@@ -66,17 +66,6 @@ inline void move_rows(const rows& job, std::size_t period = 0) {
   move_rows_portable(job, period);
 }
 
-CLTX_INLINE inline void memcpy_rows(const copy_plan& plan, const std::byte* from, std::byte* to) {
-  for_each_row({plan.region,
-                from + plan.source.offset,
-                plan.source.pitch,
-                to + plan.destination.offset,
-                plan.destination.pitch,
-                {}},
-               [width = plan.region.width](std::byte* row, const std::byte* source)
-                   CLTX_INLINE { std::memcpy(row, source, width); });
-}
-
 inline void run(const copy_plan& plan, const std::byte* from, std::byte* to, tactics how) {
   const byte_region region = plan.region;
   from += plan.source.offset;
@@ -95,7 +84,7 @@ inline void run(const fill_plan& plan, std::byte* to, tactics how) {
   std::memcpy(tile, plan.pattern.data(), block);
   std::memcpy(tile + block, plan.pattern.data(), block);
   const rows job{plan.region, tile, {}, to + plan.destination.offset, plan.destination.pitch, how};
-  if (width <= block || (period & (period - 1)) == 0) return move_rows(job, period);
+  if (width <= block || tiles_a_block(period)) return move_rows(job, period);
   // Blocks would drift against such a pattern, so each row is cut into pieces of whole patterns.
   const std::size_t piece = block / period * period, rest = width % piece;
   for_each_row(job, [&](std::byte* row, const std::byte*) {

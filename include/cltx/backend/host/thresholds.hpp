@@ -11,11 +11,6 @@ namespace cltx::inline v1::host {
 // The string instructions take a while to start.
 inline constexpr std::size_t shortest_string = 40 * cache_line;
 
-// Whether choosing a loop would take longer than calling memcpy for each row.
-constexpr bool is_tiny(byte_region region) {
-  return region.height * region.depth <= 8 && region.width < shortest_string;
-}
-
 // The nearest place that holds all the bytes of a transfer.
 enum class residence : unsigned char { core_cache, shared_cache, memory };
 
