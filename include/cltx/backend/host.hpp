@@ -44,7 +44,7 @@ class host_backend {
   CLTX_INLINE outcome run(const auto& plan, host::dma next, auto*... operands) const {
     if (host::detail::is_tiny(machine_, plan) && next == host::dma::none)
       host::detail::run_tiny(plan, operands...);
-    else if (host::effort(plan) < host::least_shared_effort(machine_)) [[likely]]
+    else if (host::effort(plan) < host::small_effort(machine_)) [[likely]]
       host::detail::run(plan, operands..., host::tactics_for(machine_, host::residence::core_cache, next));
     else
       run_large(plan, next, operands...);

@@ -35,6 +35,9 @@ constexpr std::size_t usable_cache(const machine& cpu) {
                                                                                     : cpu.shared_cache;
 }
 
+// Below this a transfer needs neither hints nor threads.
+constexpr std::size_t small_effort(const machine& cpu) { return 5 * cpu.first_cache; }
+
 // A miss costs a fill or a string copy no fetch, so those gain from a cache that they only nearly fit.
 template <class Plan>
 constexpr residence residence_of(const machine& cpu, const Plan& plan) {
@@ -42,7 +45,9 @@ constexpr residence residence_of(const machine& cpu, const Plan& plan) {
                                : cpu.design == core_design::zen5 && plan.region.width >= shortest_string ? 5
                                                                                                          : 3;
   if (touched_bytes(plan) > usable_cache(cpu) / 4 * quarters) return residence::memory;
-  return effort(plan) < cpu.core_cache ? residence::core_cache : residence::shared_cache;
+  // A source of that size is often not in this core's cache, and prefetching costs little if it is.
+  const std::size_t nearby = std::same_as<Plan, fill_plan> ? cpu.core_cache : small_effort(cpu);
+  return effort(plan) < nearby ? residence::core_cache : residence::shared_cache;
 }
 
 // Streaming stores evict nothing, so the start of a fill can stay in the cache for whatever reads it next.
@@ -52,14 +57,12 @@ constexpr bool stays_cached(const machine& cpu, const Plan& plan, std::size_t in
          touched_bytes(plan) / parts * (index + 1) <= usable_cache(cpu) / 4 * 3;
 }
 
-// Handing work to another core takes about as long as moving a few L1 caches of bytes.
-constexpr std::size_t least_shared_effort(const machine& cpu) { return 16 * cpu.first_cache; }
-
 // While the bytes fit the cache, one part a thread keeps them in the same core from one command to the next.
 // Beyond that, several let the other threads make up for a slow one.
 constexpr std::size_t count_parts(const machine& cpu, std::size_t effort, std::size_t threads) {
   const std::size_t worthwhile = effort / (2 * cpu.first_cache + 1) + 1;
-  if (threads <= 1 || effort < least_shared_effort(cpu)) return 1;
+  // Handing work to another core takes about as long as moving a few L1 caches of bytes.
+  if (threads <= 1 || effort < 16 * cpu.first_cache) return 1;
   if (worthwhile <= threads) return worthwhile;
   return effort / threads < 16 * cpu.core_cache ? threads : 8 * threads;
 }
