@@ -14,7 +14,7 @@ struct engine {
   using blit_backend = cltx::blit_backend<shared_launcher, threaded_host>;
 
   engine(cl_context context, cl_device_id device)
-      : is_native{native_threshold(device) != never},
+      : is_native{native_threshold(device).bytes != never},
         least{blit_thresholds(device)},
         launcher{driver, context, device},
         backends{blit_backend{launcher, least}, native_threshold(device)} {}
@@ -37,13 +37,14 @@ struct engine {
     return {.on_device = {}, .staged = {512 * KiB, 1024}};
   }
 
-  static std::size_t native_threshold(cl_device_id device) {
+  static cltx::blit::threshold native_threshold(cl_device_id device) {
     const bool able =
         (ask<cl_device_type>(driver.clGetDeviceInfo, device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0 &&
         (ask<cl_device_exec_capabilities>(driver.clGetDeviceInfo, device, CL_DEVICE_EXECUTION_CAPABILITIES) &
          CL_EXEC_NATIVE_KERNEL) != 0;
-    if (able && current_settings.backend == backend_choice::host) return 0;
-    return able && current_settings.backend == backend_choice::automatic ? 256 * KiB : never;
+    if (able && current_settings.backend == backend_choice::host) return {};
+    if (able && current_settings.backend == backend_choice::automatic) return {512 * KiB, 4096};
+    return {never, never};
   }
 };
 

@@ -5,14 +5,15 @@
 #include "command.hpp"
 #include "common/threaded_host.hpp"
 
+#include <cltx/backend/blit.hpp>
+
 namespace layer {
 
 class native_backend {
  public:
   static constexpr const char* name = "host";
 
-  // Takes what costs `least_effort` or more.
-  explicit native_backend(std::size_t least_effort) : least_effort_{least_effort} {}
+  explicit native_backend(cltx::blit::threshold least) : least_{least} {}
 
   cltx::outcome copy(const cltx::copy_plan& plan, const operand& source, const operand& destination,
                      command& current) const {
@@ -45,7 +46,7 @@ class native_backend {
   template <class Plan>
   cltx::outcome enqueue(const Plan& plan, const operand& source, const operand& destination,
                         command& current) const {
-    if (cltx::host::effort(plan) < least_effort_)
+    if (!least_.reached_by(plan.region))
       return cltx::outcome::decline("the transfer is too small to gain, or the device is no CPU");
     if (!source.kernel_reads || !destination.kernel_writes)
       return cltx::outcome::decline("a buffer's flags bar a kernel from it");
@@ -67,7 +68,7 @@ class native_backend {
                               : cltx::outcome::decline("the driver refused the native kernel");
   }
 
-  std::size_t least_effort_;
+  cltx::blit::threshold least_;
 };
 
 }  // namespace layer
