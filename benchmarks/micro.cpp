@@ -161,6 +161,7 @@ int run(int argc, char** argv) {
   arena memory{largest};
   std::size_t runs = 0;
   const auto enter = [&](const std::string& key, const workload& work, const contender& who) {
+    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what is registered
     benchmark::RegisterBenchmark(key.c_str(),
                                  [&](benchmark::State& state) { memory.time(state, work, who, cold); })
         ->UseRealTime()
