@@ -82,6 +82,11 @@ void check_instruction_set(isa vectors) {
         dice.bytes(dice.one_in(4) ? dice.scaled(128) : std::size_t{1} << dice.below(8));
     check_host(vectors, dice, dice.any_shape(40000, pattern.size()), pattern);
   }
+  for (int round = 0; round < 60; ++round) {
+    const test::byte_vector pattern = dice.bytes(std::size_t{1} << dice.below(8));
+    const std::size_t width = dice.between(60000, 100000) / pattern.size() * pattern.size();
+    check_host(vectors, dice, dice.shape_for({width, dice.between(1, 2), 1}), pattern);
+  }
   check_gaps_are_not_rewritten(vectors);
 }
 

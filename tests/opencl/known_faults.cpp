@@ -20,6 +20,7 @@ TEST_CASE_METHOD(fixture, "rect reads") {
   CHECK(read(16, zero, {4, 4, 1}, 0, 0) == CL_SUCCESS);
   CHECK(read(64, {1, 1, 1}, {2, 1, 1}, 4, 16) == CL_SUCCESS);
   CHECK(host[0] == 21);
+  CHECK(read(16, zero, {4, 1, 1}, SIZE_MAX, 0) == CL_SUCCESS);
   CHECK(read(64, zero, {4, 2, 2}, 8, 20) == CL_INVALID_VALUE);
   CHECK(read(64, zero, {4, 0, 1}, 0, 0) == CL_INVALID_VALUE);
   CHECK(read(64, {0, std::size_t{1} << 62, 0}, {4, 1, 1}, 4, 0) == CL_INVALID_VALUE);

@@ -91,7 +91,8 @@ constexpr violation row_fits(std::size_t row_pitch, std::size_t width, const cha
 CLTX_INLINE constexpr violation slice_fits(std::size_t slice_pitch, std::size_t row_pitch, std::size_t height,
                                            const char* name) {
   const checked_size needed = checked_size{row_pitch} * height;
-  if (needed.overflowed()) return require<rule::argument_overflow>(false, "one slice");
+  // One row may have any pitch, even the value that stands for an overflow.
+  if (needed.overflowed() && height > 1) return require<rule::argument_overflow>(false, "one slice");
   return require<rule::rect_slice_pitch_too_small>(slice_pitch == 0 || slice_pitch >= needed.value(), name,
                                                    slice_pitch, height, row_pitch, needed.value());
 }

@@ -76,6 +76,25 @@ inline void run(const copy_plan& plan, const std::byte* from, std::byte* to, tac
   for (std::size_t at = 0; how.demote_source && at < region.volume(); at += cache_line) demote(from + at);
 }
 
+// Fills a row with copies of `size` bytes that hold whole patterns.
+inline void repeat_tile(std::byte* row, std::size_t width, const std::byte* tile, std::size_t size,
+                        tactics how) {
+  move_rows({{size, width / size}, tile, {}, row, {size}, how});
+  std::memcpy(row + width / size * size, tile, width % size);
+}
+
+inline constexpr std::size_t long_tile = 16384;
+
+// For patterns too long for repeat_row: a string copy also writes whole lines without fetching them.
+CLTX_OUTLINE inline void fill_by_copying(const rows& job, std::size_t period) {
+  alignas(cache_line) std::byte space[long_tile + cache_line];
+  std::byte* const tile = space + reinterpret_cast<std::uintptr_t>(job.to) % cache_line;
+  move_rows({{long_tile}, job.from, {}, tile, {}, job.how}, period);
+  for_each_row(job, [&](std::byte* row, const std::byte*) {
+    repeat_tile(row, job.region.width, tile, long_tile, job.how);
+  });
+}
+
 // A fill is a copy whose source stands still: a tile of the pattern, from which a block can be loaded at any
 // phase.
 inline void run(const fill_plan& plan, std::byte* to, tactics how) {
@@ -84,13 +103,15 @@ inline void run(const fill_plan& plan, std::byte* to, tactics how) {
   std::memcpy(tile, plan.pattern.data(), block);
   std::memcpy(tile + block, plan.pattern.data(), block);
   const rows job{plan.region, tile, {}, to + plan.destination.offset, plan.destination.pitch, how};
-  if (width <= block || tiles_a_block(period)) return move_rows(job, period);
-  // Blocks would drift against such a pattern, so each row is cut into pieces of whole patterns.
-  const std::size_t piece = block / period * period, rest = width % piece;
-  for_each_row(job, [&](std::byte* row, const std::byte*) {
-    move_rows({{piece, width / piece}, tile, {}, row, {piece}, how});
-    std::memcpy(row + width - rest, tile, rest);
-  });
+  if (width > block && !tiles_a_block(period))  // blocks would drift against such a pattern
+    for_each_row(job, [&](std::byte* row, const std::byte*) {
+      repeat_tile(row, width, tile, block / period * period, how);
+    });
+  else if (width >= 4 * long_tile && period > 8 && how.copy_with_strings && how.fill_with_strings &&
+           !how.stream)
+    fill_by_copying(job, period);
+  else
+    move_rows(job, period);
 }
 
 }  // namespace cltx::inline v1::host::detail

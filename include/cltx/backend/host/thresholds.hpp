@@ -45,8 +45,9 @@ constexpr residence residence_of(const machine& cpu, const Plan& plan) {
                                : cpu.design == core_design::zen5 && plan.region.width >= shortest_string ? 5
                                                                                                          : 3;
   if (touched_bytes(plan) > usable_cache(cpu) / 4 * quarters) return residence::memory;
-  // A source of that size is often not in this core's cache, and prefetching costs little if it is.
-  const std::size_t nearby = std::same_as<Plan, fill_plan> ? cpu.core_cache : small_effort(cpu);
+  // Short rows are often not in this core's cache even if they fit, and prefetching costs little if they are.
+  const bool short_rows = std::same_as<Plan, copy_plan> && plan.region.width <= 2 * cache_line;
+  const std::size_t nearby = short_rows ? small_effort(cpu) : cpu.core_cache;
   return effort(plan) < nearby ? residence::core_cache : residence::shared_cache;
 }
 
