@@ -8,7 +8,7 @@
 
 namespace cltx::inline v1::host::detail {
 
-// The unit of the loops over wide rows; up to this width a row takes two fixed-size moves.
+// The unit of the loops over wide rows; up to twice this width a row takes two fixed-size moves.
 inline constexpr std::size_t block = 2 * cache_line;
 
 constexpr bool tiles_a_block(std::size_t pattern_size) { return (pattern_size & (pattern_size - 1)) == 0; }
@@ -48,7 +48,7 @@ CLTX_INLINE inline void for_each_narrow_row(const rows& job, auto move_row) {
   // Rows that share a line with several others would prefetch it as often.
   const std::size_t reach = job.how.prefetch_source ? cache_line / 4 : cache_line;
   const bool close = job.from_pitch.row <= reach && job.to_pitch.row <= reach;
-  constexpr std::size_t lines = N < 16 ? 1 : (N >= cache_line ? 3 : 2);
+  constexpr std::size_t lines = N < 16 ? 1 : 2 + N / cache_line;
   if (N <= 16 && close)
     for_each_row<true>(job, move_row);
   else

@@ -28,7 +28,7 @@ CLTX_INLINE inline void move_rows(const rows& job, std::size_t period) {
       return for_each_row(job, [=](std::byte* to, const std::byte* from)
                                    CLTX_INLINE { repeat_row<Vectors>(to, width, row_source{from, period}); });
   }
-  if (width <= block) return copy_narrow_rows<Vectors, block / 2>(job);
+  if (width <= 2 * block) return copy_narrow_rows<Vectors, block>(job);
   for_each_prefetched_row<4>(job, [=](std::byte* to, const std::byte* from) CLTX_INLINE {
     store_row<Vectors>(to, width, row_source{from, period});
   });
