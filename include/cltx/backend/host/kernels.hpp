@@ -12,22 +12,10 @@
 
 namespace cltx::inline v1::host::detail {
 
+// The loops that need no more than loads and stores.
 template <class Vectors>
-CLTX_INLINE inline void move_rows(const rows& job, std::size_t period) {
+CLTX_INLINE inline void store_rows(const rows& job, std::size_t period) {
   const std::size_t width = job.region.width;
-  if constexpr (Vectors::has_bulk_stores) {
-    // Narrower rows would spend longer on sorting their width than they save.
-    if (width >= 24 && streams_packed(job))
-      return stream_packed<Vectors, 3>(job, [width](std::byte* to, const std::byte* from)
-                                                CLTX_INLINE { move_short<Vectors, block>(to, from, width); });
-    if (job.how.stream && width >= shortest_streamed_row) return stream_rows<Vectors>(job, period);
-    if (period == 0 && job.how.copy_with_strings && width >= shortest_string)
-      return for_each_row(job, [width](std::byte* to, const std::byte* from)
-                                   CLTX_INLINE { Vectors::copy_string(to, from, width); });
-    if (period != 0 && period <= 8 && job.how.fill_with_strings && width >= shortest_string)
-      return for_each_row(job, [=](std::byte* to, const std::byte* from)
-                                   CLTX_INLINE { repeat_row<Vectors>(to, width, row_source{from, period}); });
-  }
   if (width <= 2 * block) return copy_narrow_rows<Vectors, block>(job);
   for_each_prefetched_row<4>(job, [=](std::byte* to, const std::byte* from) CLTX_INLINE {
     store_row<Vectors>(to, width, row_source{from, period});
@@ -35,10 +23,30 @@ CLTX_INLINE inline void move_rows(const rows& job, std::size_t period) {
 }
 
 CLTX_OUTLINE CLTX_FLATTEN inline void move_rows_portable(const rows& job, std::size_t period) {
-  move_rows<portable_vectors>(job, period);
+  store_rows<portable_vectors>(job, period);
 }
 
 #if CLTX_X86_VECTORS
+template <class Vectors>
+CLTX_INLINE inline void move_rows(const rows& job, std::size_t period) {
+  const std::size_t width = job.region.width;
+  // Narrower rows would spend longer on sorting their width than they save.
+  if (width >= 24 && streams_packed(job))
+    return stream_packed<Vectors, 3>(job, [width](std::byte* to, const std::byte* from)
+                                              CLTX_INLINE { move_short<Vectors, block>(to, from, width); });
+  if (job.how.stream && width >= shortest_streamed_row) return stream_rows<Vectors>(job, period);
+  if (period == 0 && job.how.copy_with_strings && width >= shortest_string)
+    return for_each_row(job, [width](std::byte* to, const std::byte* from)
+                                 CLTX_INLINE { Vectors::copy_string(to, from, width); });
+  if (period != 0 && period <= 8 && job.how.fill_with_strings && width >= shortest_string)
+    return for_each_row(job, [=](std::byte* to, const std::byte* from)
+                                 CLTX_INLINE { repeat_row<Vectors>(to, width, row_source{from, period}); });
+  if constexpr (Vectors::size == portable_vectors::size)
+    move_rows_portable(job, period);
+  else
+    store_rows<Vectors>(job, period);
+}
+
 CLTX_OUTLINE CLTX_FLATTEN inline void move_rows_sse2(const rows& job, std::size_t period) {
   move_rows<sse2_vectors>(job, period);
 }

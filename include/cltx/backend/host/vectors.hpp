@@ -34,13 +34,12 @@ inline void demote([[maybe_unused]] const std::byte* line) {
 #endif
 }
 
-// Each set has `size`, the bytes in a vector, and `move<N>`, for N a power of two up to that. Bulk stores are
-// `stream`, which writes one aligned vector past the cache; `fence`, which makes streamed bytes visible to
-// other threads; and the string instructions `copy_string` and `repeat_word`, which writes 8 bytes many
+// Each set has `size`, the bytes in a vector, and `move<N>`, for N a power of two up to that. Those of x86
+// add `stream`, which writes one aligned vector past the cache; `fence`, which makes streamed bytes visible
+// to other threads; and the string instructions `copy_string` and `repeat_word`, which writes 8 bytes many
 // times.
 struct portable_vectors {
   static constexpr std::size_t size = 16;
-  static constexpr bool has_bulk_stores = false;
 
   template <std::size_t N>
   static void move(std::byte* to, const std::byte* from) {
@@ -51,8 +50,6 @@ struct portable_vectors {
 #if CLTX_X86_VECTORS
 
 struct sse2_vectors : portable_vectors {
-  static constexpr bool has_bulk_stores = true;
-
   static void stream(std::byte* to, const std::byte* from) {
     _mm_stream_si128(reinterpret_cast<__m128i*>(to), _mm_loadu_si128(reinterpret_cast<const __m128i*>(from)));
   }
