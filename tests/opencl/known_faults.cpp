@@ -138,9 +138,6 @@ TEST_CASE_METHOD(fixture, "write mappings must not overlap, and each mapping nee
   const auto unmap = [&](void* pointer) {
     return clEnqueueUnmapMemObject(q, memory.get(), pointer, 0, nullptr, nullptr);
   };
-  const auto count = [&] {
-    return clFinish(q), client::info<cl_uint>(clGetMemObjectInfo, memory.get(), CL_MEM_MAP_COUNT);
-  };
   void* const written = map(CL_MAP_WRITE, 0);
   CHECK(map(CL_MAP_WRITE, 32) == nullptr);
   CHECK(code == CL_INVALID_OPERATION);
@@ -148,11 +145,26 @@ TEST_CASE_METHOD(fixture, "write mappings must not overlap, and each mapping nee
   CHECK(unmap(written) == CL_INVALID_VALUE);
 
   void *const first = map(CL_MAP_READ, 0), *const second = map(CL_MAP_READ, 0);
-  CHECK(count() == 2);
   CHECK(unmap(first) == CL_SUCCESS);
-  CHECK(count() == 1);
   CHECK(unmap(second) == CL_SUCCESS);
-  CHECK(count() == 0);
+  CHECK(unmap(second) == CL_INVALID_VALUE);
+}
+
+// The specification lets the count be stale, and PoCL's is.
+TEST_CASE_METHOD(fixture, "the map count follows each map and unmap", "[example]") {
+  const auto memory = buffer(128);
+  const auto count = [&] {
+    return client::info<cl_uint>(clGetMemObjectInfo, memory.get(), CL_MEM_MAP_COUNT);
+  };
+  void* mapped = nullptr;
+  for (const cl_uint expected : {1U, 2U}) {
+    mapped = clEnqueueMapBuffer(q, memory.get(), CL_TRUE, CL_MAP_READ, 0, 64, 0, nullptr, nullptr, nullptr);
+    CHECK(count() == expected);
+  }
+  for (const cl_uint expected : {1U, 0U}) {
+    CHECK(clEnqueueUnmapMemObject(q, memory.get(), mapped, 0, nullptr, nullptr) == CL_SUCCESS);
+    CHECK(count() == expected);
+  }
 }
 
 TEST_CASE_METHOD(fixture, "a recorded SVM fill runs at every replay", "[example]") {
