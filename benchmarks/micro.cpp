@@ -145,8 +145,9 @@ int run(int argc, char** argv) {
 
   const std::vector<workload> workloads = selected.workloads();
   const workload long_copy{"long copy", operation::copy, {std::max(256 * MiB, 4 * machine.shared_cache)}};
+  const contender threads = on_backend("threads", threaded_host{machine});
   std::vector<contender> contenders{on_backend("cltx", cltx::host_backend{machine}),
-                                    on_backend("threads", threaded_host{machine}),
+                                    threads,
                                     {"rows", memcpy_rows},
                                     {"memcpy",
                                      [](const workload& work, const std::byte* from, std::byte* to) {
@@ -159,6 +160,7 @@ int run(int argc, char** argv) {
   for (const workload& work : workloads)
     largest = std::max({largest, work.source_size(), work.destination_size()});
   arena memory{largest};
+  memory.check(long_copy, threads);
   std::size_t runs = 0;
   const auto enter = [&](const std::string& key, const workload& work, const contender& who) {
     // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what is registered
@@ -177,7 +179,7 @@ int run(int argc, char** argv) {
     // bandwidth drifts too, so it is measured in the same turns.
     for (std::size_t round = 0; round < rounds; ++round) {
       for (const contender& who : contenders) enter(collector::key(i, who.name), workloads[i], who);
-      if (in_memory) enter(collector::key(i, "limit"), long_copy, contenders[1]);
+      if (in_memory) enter(collector::key(i, "limit"), long_copy, threads);
     }
   }
   collector results{runs};

@@ -34,7 +34,7 @@ CLTX_INLINE inline void move_ends(std::byte* to, const std::byte* from, std::siz
   move<Vectors, N>(to + size - N, tail);
 }
 
-// Any size below 2N.
+// Any size up to 2N.
 template <class Vectors, std::size_t N>
 CLTX_INLINE inline void move_short(std::byte* to, const std::byte* from, std::size_t size) {
   if (size >= N)

@@ -19,8 +19,8 @@ constexpr bool is_tiny(const machine&, const fill_plan& plan) {
   return plan.region.height == 1 && plan.region.width <= 16 * block && tiles_a_block(plan.pattern.size());
 }
 
-// Up to two vectors of the kind that every CPU has, a call would cost more than the bytes.
-CLTX_INLINE inline void move_row(std::byte* to, const std::byte* from, std::size_t width) {
+// Up to a cache line, calling memcpy would cost more than the bytes.
+CLTX_INLINE inline void copy_tiny_row(std::byte* to, const std::byte* from, std::size_t width) {
   if (width <= cache_line)
     move_short<portable_vectors, cache_line / 2>(to, from, width);
   else
@@ -31,10 +31,10 @@ CLTX_INLINE inline void run_tiny(const copy_plan& plan, const std::byte* from, s
   from += plan.source.offset;
   to += plan.destination.offset;
   const std::size_t width = plan.region.width;
-  if (plan.region.height == 1) return move_row(to, from, width);
+  if (plan.region.height == 1) return copy_tiny_row(to, from, width);
   for_each_row({plan.region, from, plan.source.pitch, to, plan.destination.pitch, {}},
                [width](std::byte* row, const std::byte* source)
-                   CLTX_INLINE { move_row(row, source, width); });
+                   CLTX_INLINE { copy_tiny_row(row, source, width); });
 }
 
 CLTX_INLINE inline void run_tiny(const fill_plan& plan, std::byte* to) {
