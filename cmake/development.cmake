@@ -44,7 +44,8 @@ endif()
 message(STATUS "cltx: the examples use the ${executor} executor")
 
 add_library(cltx_example_support INTERFACE)
-target_include_directories(cltx_example_support INTERFACE "${PROJECT_SOURCE_DIR}/examples")
+target_include_directories(cltx_example_support INTERFACE "${PROJECT_SOURCE_DIR}/examples"
+                           "${PROJECT_SOURCE_DIR}/tools")
 target_compile_definitions(cltx_example_support INTERFACE CLTX_EXECUTOR_${executor_macro})
 target_link_libraries(cltx_example_support INTERFACE cltx::cltx Threads::Threads)
 if(NOT executor STREQUAL serial)

@@ -3,7 +3,7 @@ include(CMakePackageConfigHelpers)
 set(package_directory "${CMAKE_INSTALL_DATADIR}/cmake/cltx")
 configure_package_config_file(cmake/cltxConfig.cmake.in cltxConfig.cmake INSTALL_DESTINATION "${package_directory}"
                               PATH_VARS CMAKE_INSTALL_INCLUDEDIR)
-write_basic_package_version_file(cltxConfigVersion.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+write_basic_package_version_file(cltxConfigVersion.cmake COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 # Relative, so that an unpacked archive works wherever it lies.
 file(RELATIVE_PATH pc_to_include "${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
 configure_file(cmake/cltx.pc.in cltx.pc @ONLY)

@@ -1,5 +1,4 @@
 add_subdirectory(runtime)
-add_subdirectory(layer)
 
 cltx_add_c_library(cltx_c)
 

@@ -3,7 +3,7 @@
 
 #include <cltx/opencl.h>
 
-namespace cltx::inline v1 {
+CLTX_BEGIN_NAMESPACE
 
 enum class direction { read, write };  // as in clEnqueueRead* and clEnqueueWrite*
 
@@ -18,4 +18,4 @@ constexpr bool map_writes(cl_map_flags flags) {
   return (effective_map_flags(flags) & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION)) != 0;
 }
 
-}  // namespace cltx::inline v1
+CLTX_END_NAMESPACE

@@ -6,7 +6,8 @@
 #include <cltx/color.hpp>
 #include <cltx/validate.hpp>
 
-namespace cltx::inline v1::c {
+CLTX_BEGIN_NAMESPACE
+namespace c {
 
 static_assert(CLTX_MAX_MESSAGE_SIZE == max_message_size);
 
@@ -45,7 +46,8 @@ inline host_backend<callback_executor> backend(const cltx_host* given) {
       {&from}};
 }
 
-}  // namespace cltx::inline v1::c
+}  // namespace c
+CLTX_END_NAMESPACE
 
 // NOLINTBEGIN(misc-definitions-in-headers): the point of this header
 

@@ -2,10 +2,12 @@
 // No object is that large, so the value is free to mean "overflowed".
 #pragma once
 
+#include <cltx/version.h>
+
 #include <cstddef>
 #include <cstdint>
 
-namespace cltx::inline v1 {
+CLTX_BEGIN_NAMESPACE
 
 class checked_size {
  public:
@@ -37,4 +39,4 @@ class checked_size {
   std::size_t value_;
 };
 
-}  // namespace cltx::inline v1
+CLTX_END_NAMESPACE

@@ -11,7 +11,7 @@
 #include <cstdint>
 #include <cstring>
 
-namespace cltx::inline v1 {
+CLTX_BEGIN_NAMESPACE
 
 // Four floats, ints or unsigned ints, as the format's channel type decides, in RGBA order.
 struct fill_color {
@@ -91,4 +91,4 @@ inline fill_pattern pack_color(const fill_color& color) {
   return {packed, pixel.size()};
 }
 
-}  // namespace cltx::inline v1
+CLTX_END_NAMESPACE

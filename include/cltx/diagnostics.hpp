@@ -8,7 +8,7 @@
 #include <cstddef>
 #include <string>
 
-namespace cltx::inline v1 {
+CLTX_BEGIN_NAMESPACE
 
 inline std::string to_string(const violation& found) {
   std::string sentence(describe(found, nullptr, 0), '\0');
@@ -41,7 +41,7 @@ struct sentence_formatter : fmt::formatter<fmt::string_view> {
 };
 }  // namespace detail
 
-}  // namespace cltx::inline v1
+CLTX_END_NAMESPACE
 
 template <>
 struct fmt::formatter<cltx::violation> : cltx::detail::sentence_formatter {};

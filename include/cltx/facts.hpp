@@ -8,7 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace cltx::inline v1 {
+CLTX_BEGIN_NAMESPACE
 
 using queue_facts = cltx_queue_facts;
 using memory_facts = cltx_memory_facts;
@@ -83,4 +83,4 @@ concept image_like = memory_like<decltype(T::memory)> && requires(const T& i) {
 
 inline std::uintptr_t identity(const void* object) { return reinterpret_cast<std::uintptr_t>(object); }
 
-}  // namespace cltx::inline v1
+CLTX_END_NAMESPACE

@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace cltx::inline v1 {
+CLTX_BEGIN_NAMESPACE
 
 enum class channel_encoding : std::uint8_t { unorm, snorm, srgb, unsigned_int, signed_int, half, single };
 
@@ -115,4 +115,4 @@ constexpr pixel_layout layout_of(cl_image_format format) {
 // In bytes; 0 for a format that cltx does not know.
 constexpr std::size_t pixel_size(cl_image_format format) { return layout_of(format).size(); }
 
-}  // namespace cltx::inline v1
+CLTX_END_NAMESPACE

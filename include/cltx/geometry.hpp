@@ -6,7 +6,7 @@
 #include <concepts>
 #include <cstddef>
 
-namespace cltx::inline v1 {
+CLTX_BEGIN_NAMESPACE
 
 // The unit of the first axis. The other two always count rows and slices.
 struct bytes;
@@ -94,4 +94,4 @@ struct rect_arguments {
   }
 };
 
-}  // namespace cltx::inline v1
+CLTX_END_NAMESPACE

@@ -6,7 +6,7 @@
 
 #include <cstddef>
 
-namespace cltx::inline v1 {
+CLTX_BEGIN_NAMESPACE
 
 // How many elements of an origin or region the type uses; 0 if it is not an image type.
 constexpr std::size_t axis_count(cl_mem_object_type type) {
@@ -56,4 +56,4 @@ constexpr byte_pitch axis_steps(cl_mem_object_type type, byte_pitch given, byte_
   return byte_pitch{given.row, has_slices(type) ? given.slice : 0}.resolved(extent);
 }
 
-}  // namespace cltx::inline v1
+CLTX_END_NAMESPACE

@@ -8,7 +8,7 @@
 #include <iterator>
 #include <type_traits>
 
-namespace cltx::inline v1 {
+CLTX_BEGIN_NAMESPACE
 
 // Each answer returns the query's result. One that does not fit is CL_INVALID_VALUE and writes nothing.
 struct info_query {
@@ -39,4 +39,4 @@ struct info_query {
   }
 };
 
-}  // namespace cltx::inline v1
+CLTX_END_NAMESPACE

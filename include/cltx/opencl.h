@@ -3,6 +3,8 @@
 #ifndef CLTX_OPENCL_H
 #define CLTX_OPENCL_H
 
+#include <cltx/version.h>
+
 #include <CL/cl.h>
 
 enum {

@@ -6,7 +6,7 @@
 
 #include <cstddef>
 
-namespace cltx::inline v1 {
+CLTX_BEGIN_NAMESPACE
 
 // The bytes that a region touches. Its rows and slices must ascend without meeting, and its end must not
 // overflow; validated arguments guarantee both.
@@ -104,4 +104,4 @@ constexpr bool overlaps(const footprint& a, const footprint& b) {
   return a.at.offset <= b.at.offset ? detail::meet_slice_by_slice(a, b) : detail::meet_slice_by_slice(b, a);
 }
 
-}  // namespace cltx::inline v1
+CLTX_END_NAMESPACE

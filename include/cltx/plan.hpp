@@ -10,7 +10,7 @@
 #include <cstddef>
 #include <cstring>
 
-namespace cltx::inline v1 {
+CLTX_BEGIN_NAMESPACE
 
 inline constexpr std::size_t cache_line = 64;
 
@@ -148,4 +148,4 @@ inline fill_plan part(const fill_plan& whole, std::size_t index, std::size_t cou
   return plan_fill(region, whole.destination.advanced(start), whole.pattern);
 }
 
-}  // namespace cltx::inline v1
+CLTX_END_NAMESPACE

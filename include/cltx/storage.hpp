@@ -8,7 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace cltx::inline v1 {
+CLTX_BEGIN_NAMESPACE
 
 struct storage_range {
   std::uintptr_t storage = 0;
@@ -42,4 +42,4 @@ constexpr storage_range image_range(const image_like auto& image, const std::siz
   return {image.memory.id, level, {at, in_bytes(region, image.pixel_size)}};
 }
 
-}  // namespace cltx::inline v1
+CLTX_END_NAMESPACE

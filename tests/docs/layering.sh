@@ -19,5 +19,5 @@ forbid 'boost' backend/!(policy.hpp)
 forbid 'cltx/backend/(blit|hsa)|hsa' backend/host backend/host.hpp
 forbid 'cltx/backend/hsa|hsa' backend/blit backend/blit.hpp
 forbid 'cltx/backend/blit' backend/hsa backend/hsa.hpp
-if grep -rn 'detail::' ../../examples ../../benchmarks; then status=1; fi
+if grep -rn 'detail::' ../../examples ../../tools ../../benchmarks; then status=1; fi
 exit $status

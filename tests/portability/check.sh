@@ -70,7 +70,7 @@ aarch64() { cross aarch64 aarch64; }
 
 rocr_6() {
   need "$newer/include/hsa/hsa.h"
-  g++ "${flags[@]}" -isystem "$newer/include" -Iexamples -fPIC -shared -DFMT_HEADER_ONLY examples/runtime/hsa_engine.cpp \
+  g++ "${flags[@]}" -isystem "$newer/include" -Iexamples -Itools -fPIC -shared -DFMT_HEADER_ONLY examples/runtime/hsa_engine.cpp \
     -L"$newer/lib" -lhsa-runtime64 -Wl,--no-undefined -o "$work/engine.so"
 }
 

@@ -6,7 +6,7 @@
 
 #include <concepts>
 
-namespace cltx::inline v1 {
+CLTX_BEGIN_NAMESPACE
 
 struct [[nodiscard]] outcome {
   enum class kind {
@@ -42,4 +42,4 @@ concept backend = requires(Backend& engine, const copy_plan& copy, const fill_pl
   { engine.fill(fill, memory, context...) } -> std::same_as<outcome>;
 };
 
-}  // namespace cltx::inline v1
+CLTX_END_NAMESPACE

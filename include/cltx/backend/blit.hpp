@@ -8,7 +8,7 @@
 
 #include <utility>
 
-namespace cltx::inline v1 {
+CLTX_BEGIN_NAMESPACE
 
 namespace blit {
 
@@ -126,4 +126,4 @@ class blit_backend {
   Host cpu_;
 };
 
-}  // namespace cltx::inline v1
+CLTX_END_NAMESPACE

@@ -9,7 +9,7 @@
 
 #include <cstddef>
 
-namespace cltx::inline v1 {
+CLTX_BEGIN_NAMESPACE
 
 template <host::executor Executor = host::serial_executor>
 class host_backend {
@@ -66,4 +66,4 @@ class host_backend {
   [[no_unique_address]] Executor executor_;
 };
 
-}  // namespace cltx::inline v1
+CLTX_END_NAMESPACE

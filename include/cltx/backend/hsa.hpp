@@ -8,7 +8,7 @@
 
 #include <span>
 
-namespace cltx::inline v1 {
+CLTX_BEGIN_NAMESPACE
 
 namespace hsa {
 
@@ -200,4 +200,4 @@ class hsa_backend {
   std::size_t fills_ = 0;
 };
 
-}  // namespace cltx::inline v1
+CLTX_END_NAMESPACE

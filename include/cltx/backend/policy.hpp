@@ -11,7 +11,7 @@
 #include <tuple>
 #include <utility>
 
-namespace cltx::inline v1 {
+CLTX_BEGIN_NAMESPACE
 
 // The last answer that a policy got, who gave it, and why the backends before it declined.
 template <std::size_t Count>
@@ -82,4 +82,4 @@ class policy {
   std::tuple<Backends...> backends_;
 };
 
-}  // namespace cltx::inline v1
+CLTX_END_NAMESPACE

@@ -7,7 +7,7 @@
 #include <concepts>
 #include <cstddef>
 
-namespace cltx::inline v1 {
+CLTX_BEGIN_NAMESPACE
 
 // Cuts a plan into pieces of at most `capacity` bytes: runs of whole slices, of whole rows, or parts of a
 // row.
@@ -102,4 +102,4 @@ outcome copy_staged(const copy_plan& plan, ring_shape ring, staging_hops auto& h
   return result;
 }
 
-}  // namespace cltx::inline v1
+CLTX_END_NAMESPACE

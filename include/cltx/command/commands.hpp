@@ -10,7 +10,7 @@
 #include <cstddef>
 #include <span>
 
-namespace cltx::inline v1 {
+CLTX_BEGIN_NAMESPACE
 
 // Every read, write and copy. The region's axes are in the API's order.
 template <class Source, class Destination>
@@ -80,4 +80,4 @@ struct svm_free_command {
   void* user_data;
 };
 
-}  // namespace cltx::inline v1
+CLTX_END_NAMESPACE

@@ -5,7 +5,7 @@
 #include <cltx/command/commands.hpp>
 #include <cltx/plan.hpp>
 
-namespace cltx::inline v1 {
+CLTX_BEGIN_NAMESPACE
 
 // What lowering takes when no side is an image.
 struct no_images {};
@@ -36,4 +36,4 @@ CLTX_INLINE inline fill_plan lower(const fill_command<Destination, Value>& comma
     return plan_fill(command.region, at, command.value);
 }
 
-}  // namespace cltx::inline v1
+CLTX_END_NAMESPACE

@@ -3,7 +3,7 @@
 
 #include <cltx/command/commands.hpp>
 
-namespace cltx::inline v1 {
+CLTX_BEGIN_NAMESPACE
 
 enum class role {
   read,
@@ -46,4 +46,4 @@ constexpr void for_each_operand(const Command& command, auto visit) {
     for (auto memory : command.objects) visit(operand<decltype(memory)>{memory, role::read, true});
 }
 
-}  // namespace cltx::inline v1
+CLTX_END_NAMESPACE

@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace cltx::inline v1 {
+CLTX_BEGIN_NAMESPACE
 
 // The application's memory, or SVM. A source is never written through `pointer`.
 struct host_side {
@@ -67,4 +67,4 @@ constexpr image_side<Memory> make_image_side(Memory memory, const image_like aut
   return {memory, type, facts.pixel_size, mip_level(facts, origin), start, extent, whole};
 }
 
-}  // namespace cltx::inline v1
+CLTX_END_NAMESPACE

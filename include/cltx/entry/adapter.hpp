@@ -16,7 +16,7 @@
 struct _cl_command_buffer_khr;
 struct _cl_mutable_command_khr;
 
-namespace cltx::inline v1 {
+CLTX_BEGIN_NAMESPACE
 
 // An adapter with other handle types, such as a test's integers, names a struct like this one `handles`.
 struct opencl_handles {
@@ -134,4 +134,4 @@ concept checks = requires(A& adapter, const queue_facts& queue, const Command& c
   { adapter.check(queue, command) } -> std::same_as<violation>;
 };
 
-}  // namespace cltx::inline v1
+CLTX_END_NAMESPACE

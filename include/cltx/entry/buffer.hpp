@@ -7,7 +7,7 @@
 
 #include <cstddef>
 
-namespace cltx::inline v1 {
+CLTX_BEGIN_NAMESPACE
 
 namespace detail {
 
@@ -189,4 +189,4 @@ template <class A>
 inline constexpr detail::record_shim<A, "clCommandFillBufferKHR", detail::fill_buffer<memory_handle<A>>>
     command_fill_buffer{};
 
-}  // namespace cltx::inline v1
+CLTX_END_NAMESPACE

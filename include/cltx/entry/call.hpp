@@ -11,7 +11,8 @@
   static_assert(__VA_ARGS__, "cltx: the adapter needs " member); \
   if constexpr (__VA_ARGS__)
 
-namespace cltx::inline v1::detail {
+CLTX_BEGIN_NAMESPACE
+namespace detail {
 
 template <class Adapter, class Envelope>
 struct call {
@@ -156,6 +157,7 @@ struct record_call : call<Adapter, recording<handles_of<Adapter>>> {
   }
 };
 
-}  // namespace cltx::inline v1::detail
+}  // namespace detail
+CLTX_END_NAMESPACE
 
 #undef CLTX_NEEDS

@@ -9,7 +9,7 @@
 
 #include <string_view>
 
-namespace cltx::inline v1 {
+CLTX_BEGIN_NAMESPACE
 
 // Each calls visit(slot, shim) for one family of commands; by default that assigns the shim to its slot.
 struct assign_shim {
@@ -71,4 +71,4 @@ void* find_recording_shim(std::string_view name) {
                    command_fill_image<Adapter>, command_svm_memcpy<Adapter>, command_svm_mem_fill<Adapter>);
 }
 
-}  // namespace cltx::inline v1
+CLTX_END_NAMESPACE

@@ -6,7 +6,7 @@
 
 #include <cstddef>
 
-namespace cltx::inline v1 {
+CLTX_BEGIN_NAMESPACE
 
 namespace detail {
 
@@ -154,4 +154,4 @@ template <class A>
 inline constexpr detail::record_shim<A, "clCommandFillImageKHR", detail::fill_image<memory_handle<A>>>
     command_fill_image{};
 
-}  // namespace cltx::inline v1
+CLTX_END_NAMESPACE

@@ -6,7 +6,8 @@
 
 #include <type_traits>
 
-namespace cltx::inline v1::detail {
+CLTX_BEGIN_NAMESPACE
+namespace detail {
 
 template <direction Way>
 using host_pointer = std::conditional_t<Way == direction::read, void*, const void*>;
@@ -21,4 +22,5 @@ constexpr auto directed_copy(cl_command_type read, cl_command_type write, const 
     return copy_command{write, other, object, region};
 }
 
-}  // namespace cltx::inline v1::detail
+}  // namespace detail
+CLTX_END_NAMESPACE

@@ -8,7 +8,8 @@
 
 #include <cstddef>
 
-namespace cltx::inline v1::detail {
+CLTX_BEGIN_NAMESPACE
+namespace detail {
 
 template <std::size_t Size>
 struct function_name {
@@ -127,4 +128,5 @@ struct record_shim<Adapter, Name, Kind, boost::mp11::mp_list<Own...>> {
   constexpr operator pointer_without_properties() const { return function_without_properties; }
 };
 
-}  // namespace cltx::inline v1::detail
+}  // namespace detail
+CLTX_END_NAMESPACE

@@ -6,7 +6,7 @@
 
 #include <cstddef>
 
-namespace cltx::inline v1 {
+CLTX_BEGIN_NAMESPACE
 
 namespace detail {
 
@@ -105,4 +105,4 @@ inline constexpr detail::record_shim<A, "clCommandSVMMemcpyKHR", detail::recorde
 template <class A>
 inline constexpr detail::record_shim<A, "clCommandSVMMemFillKHR", detail::svm_fill> command_svm_mem_fill{};
 
-}  // namespace cltx::inline v1
+CLTX_END_NAMESPACE

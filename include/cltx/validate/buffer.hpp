@@ -5,7 +5,7 @@
 
 #include <cstddef>
 
-namespace cltx::inline v1 {
+CLTX_BEGIN_NAMESPACE
 
 namespace check {
 
@@ -138,4 +138,4 @@ constexpr violation validate_map_buffer(const queue_like auto& queue, const memo
   return check::in_bounds(buffer, offset, size, "buffer");
 }
 
-}  // namespace cltx::inline v1
+CLTX_END_NAMESPACE

@@ -10,7 +10,8 @@
 #include <cstdint>
 #include <type_traits>
 
-namespace cltx::inline v1::check {
+CLTX_BEGIN_NAMESPACE
+namespace check {
 
 // 0 in a constant expression, where pointers have no addresses.
 constexpr std::uintptr_t address_of(const void* pointer) {
@@ -138,4 +139,5 @@ constexpr violation known_migration_flags(cl_mem_migration_flags flags) {
   return require<rule::migrate_unknown_flags>(unknown == 0, "flags", unknown);
 }
 
-}  // namespace cltx::inline v1::check
+}  // namespace check
+CLTX_END_NAMESPACE

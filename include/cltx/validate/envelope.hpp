@@ -6,7 +6,7 @@
 
 #include <concepts>
 
-namespace cltx::inline v1 {
+CLTX_BEGIN_NAMESPACE
 
 CLTX_INLINE constexpr violation validate_queue(const queue_like auto& queue) {
   CLTX_CHECK(require<rule::queue_invalid>(!queue.invalid, "command_queue"));
@@ -54,4 +54,4 @@ constexpr violation validate_sync_points(const command_buffer_facts& target, cl_
   return {};
 }
 
-}  // namespace cltx::inline v1
+CLTX_END_NAMESPACE

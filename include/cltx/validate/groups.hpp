@@ -7,7 +7,8 @@
 
 #include <cstddef>
 
-namespace cltx::inline v1::check {
+CLTX_BEGIN_NAMESPACE
+namespace check {
 
 CLTX_INLINE constexpr violation usable_memory(const queue_like auto& queue, const memory_like auto& memory,
                                               bool right_type, const char* name) {
@@ -58,4 +59,5 @@ constexpr violation fill_arguments(const queue_like auto& queue, const void* pat
   return require<rule::fill_partial_pattern>((size & (period - 1)) == 0, "size", size, period);
 }
 
-}  // namespace cltx::inline v1::check
+}  // namespace check
+CLTX_END_NAMESPACE

@@ -6,7 +6,7 @@
 
 #include <cstddef>
 
-namespace cltx::inline v1 {
+CLTX_BEGIN_NAMESPACE
 
 namespace check {
 
@@ -146,4 +146,4 @@ constexpr violation validate_map_image(const queue_like auto& queue, const image
   return check::region_in_image(queue, image, origin, region, "origin");
 }
 
-}  // namespace cltx::inline v1
+CLTX_END_NAMESPACE

@@ -11,7 +11,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace cltx::inline v1 {
+CLTX_BEGIN_NAMESPACE
 
 class map_table {
  public:
@@ -74,4 +74,4 @@ class map_table {
   bool allow_overlap_;
 };
 
-}  // namespace cltx::inline v1
+CLTX_END_NAMESPACE

@@ -5,7 +5,7 @@
 
 #include <concepts>
 
-namespace cltx::inline v1 {
+CLTX_BEGIN_NAMESPACE
 
 // Whether the pointer is a live mapping is the map table's to say.
 constexpr violation validate_unmap(const queue_like auto& queue, const memory_like auto& memory,
@@ -26,4 +26,4 @@ constexpr violation validate_migrate(const queue_like auto& queue, cl_uint count
   return {};
 }
 
-}  // namespace cltx::inline v1
+CLTX_END_NAMESPACE

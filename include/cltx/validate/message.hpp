@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace cltx::inline v1 {
+CLTX_BEGIN_NAMESPACE
 
 namespace detail {
 
@@ -74,4 +74,4 @@ constexpr std::size_t describe(const violation& found, char* buffer, std::size_t
   return out.length;
 }
 
-}  // namespace cltx::inline v1
+CLTX_END_NAMESPACE

@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace cltx::inline v1 {
+CLTX_BEGIN_NAMESPACE
 
 enum class rule : std::uint8_t {
   none,
@@ -256,4 +256,4 @@ static_assert(
     }(),
     "the table follows the enumeration, and a 64-bit mask holds the waivers");
 
-}  // namespace cltx::inline v1
+CLTX_END_NAMESPACE

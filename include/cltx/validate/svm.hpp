@@ -6,7 +6,7 @@
 #include <concepts>
 #include <cstddef>
 
-namespace cltx::inline v1 {
+CLTX_BEGIN_NAMESPACE
 
 struct svm_argument {
   const void* pointer = nullptr;
@@ -94,4 +94,4 @@ constexpr violation validate_svm_free(const queue_like auto& queue, cl_uint coun
   return require<rule::svm_count_mismatch>((count == 0) == (pointers == nullptr), "svm_pointers", count);
 }
 
-}  // namespace cltx::inline v1
+CLTX_END_NAMESPACE

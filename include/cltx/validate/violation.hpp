@@ -6,7 +6,7 @@
 
 #include <cstdint>
 
-namespace cltx::inline v1 {
+CLTX_BEGIN_NAMESPACE
 
 // True if the call must be refused. It holds no text of its own; message.hpp makes the sentence on request.
 struct [[nodiscard]] violation {
@@ -57,7 +57,7 @@ constexpr bool is_waived(std::uint64_t waived, rule which) {
   return (waived >> static_cast<int>(which) & 1) != 0 && info_of(which).waiver == waiver::allowed;
 }
 
-}  // namespace cltx::inline v1
+CLTX_END_NAMESPACE
 
 // Returns the violation, unless there is none or the `queue` in scope waives it.
 #define CLTX_CHECK(...)                                                                                     \

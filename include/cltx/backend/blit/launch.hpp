@@ -9,7 +9,8 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace cltx::inline v1::blit {
+CLTX_BEGIN_NAMESPACE
+namespace blit {
 
 enum class kernel { copy_1, copy_2, copy_4, copy_8, copy_16, copy_shifted, fill };
 
@@ -98,4 +99,5 @@ constexpr launch launch_for(const fill_plan& plan) {
   return made;
 }
 
-}  // namespace cltx::inline v1::blit
+}  // namespace blit
+CLTX_END_NAMESPACE

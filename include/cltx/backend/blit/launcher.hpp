@@ -7,7 +7,8 @@
 #include <concepts>
 #include <cstddef>
 
-namespace cltx::inline v1::blit {
+CLTX_BEGIN_NAMESPACE
+namespace blit {
 
 // `buffer` is a handle to device memory. `command` is the runtime's record of one transfer: its queue, what
 // it waits for and how it completes. The steps of one command run in the order in which they are started.
@@ -44,4 +45,5 @@ struct memory {
   bool kernel_reads = true, kernel_writes = true;
 };
 
-}  // namespace cltx::inline v1::blit
+}  // namespace blit
+CLTX_END_NAMESPACE

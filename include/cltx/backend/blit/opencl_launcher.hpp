@@ -11,7 +11,8 @@
 #include <span>
 #include <utility>
 
-namespace cltx::inline v1::blit {
+CLTX_BEGIN_NAMESPACE
+namespace blit {
 
 // One transfer. `first` and `last` are the events of its first and last steps, for the caller to release.
 // They stay null if nothing needs them: on an in-order queue, without staging and without `keeps_events`.
@@ -172,4 +173,5 @@ class opencl_launcher {
   std::array<cl_event, slot_count> in_flight_{};
 };
 
-}  // namespace cltx::inline v1::blit
+}  // namespace blit
+CLTX_END_NAMESPACE

@@ -1,7 +1,10 @@
 // The blit kernels, in OpenCL C 1.2. Every index is 64 bits wide, and nothing divides.
 #pragma once
 
-namespace cltx::inline v1::blit {
+#include <cltx/version.h>
+
+CLTX_BEGIN_NAMESPACE
+namespace blit {
 
 inline constexpr const char* source = R"CL(
 // Without AMD's device libraries, as in an offline build, the work-item functions do not link.
@@ -107,4 +110,5 @@ KERNEL fill(__global uchar* dst, ulong16 g, ulong16 tile) {
 }
 )CL";
 
-}  // namespace cltx::inline v1::blit
+}  // namespace blit
+CLTX_END_NAMESPACE

@@ -6,7 +6,8 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace cltx::inline v1::host::detail {
+CLTX_BEGIN_NAMESPACE
+namespace host::detail {
 
 // The unit of the loops over wide rows; up to twice this width a row takes two fixed-size moves.
 inline constexpr std::size_t block = 2 * cache_line;
@@ -103,4 +104,5 @@ CLTX_INLINE inline void repeat_row(std::byte* to, std::size_t width, row_source 
   move<Vectors, 8>(to + width - 8, source(width - 8));
 }
 
-}  // namespace cltx::inline v1::host::detail
+}  // namespace host::detail
+CLTX_END_NAMESPACE

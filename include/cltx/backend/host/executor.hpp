@@ -1,10 +1,13 @@
 // How the host backend borrows the adopter's threads. cltx starts none of its own.
 #pragma once
 
+#include <cltx/version.h>
+
 #include <concepts>
 #include <cstddef>
 
-namespace cltx::inline v1::host {
+CLTX_BEGIN_NAMESPACE
+namespace host {
 
 // `for_each(count, task)` calls task(0) to task(count - 1), on any threads, and returns when all have
 // returned.
@@ -22,4 +25,5 @@ struct serial_executor {
   }
 };
 
-}  // namespace cltx::inline v1::host
+}  // namespace host
+CLTX_END_NAMESPACE

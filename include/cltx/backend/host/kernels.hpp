@@ -10,7 +10,8 @@
 #include <cstring>
 #include <initializer_list>
 
-namespace cltx::inline v1::host::detail {
+CLTX_BEGIN_NAMESPACE
+namespace host::detail {
 
 // The loops that need no more than loads and stores.
 template <class Vectors>
@@ -122,4 +123,5 @@ inline void run(const fill_plan& plan, std::byte* to, tactics how) {
     move_rows(job, period);
 }
 
-}  // namespace cltx::inline v1::host::detail
+}  // namespace host::detail
+CLTX_END_NAMESPACE

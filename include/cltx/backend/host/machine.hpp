@@ -1,6 +1,8 @@
 // What the host backend needs to know of the CPU. Every threshold derives from these.
 #pragma once
 
+#include <cltx/version.h>
+
 #include <cstddef>
 
 #if defined(__GNUC__) && defined(__x86_64__)
@@ -10,7 +12,8 @@
 #define CLTX_X86_VECTORS 0
 #endif
 
-namespace cltx::inline v1::host {
+CLTX_BEGIN_NAMESPACE
+namespace host {
 
 // Each includes the ones before it. AVX-512 means BW and VBMI: Ice Lake, Zen 4 and later.
 enum class isa { portable, sse2, avx2, avx512 };
@@ -66,4 +69,5 @@ struct machine {
   }
 };
 
-}  // namespace cltx::inline v1::host
+}  // namespace host
+CLTX_END_NAMESPACE

@@ -2,11 +2,14 @@
 // barrier of the whole team, which stalls when other programs occupy the cores.
 #pragma once
 
+#include <cltx/version.h>
+
 #include <omp.h>
 
 #include <cstddef>
 
-namespace cltx::inline v1::host {
+CLTX_BEGIN_NAMESPACE
+namespace host {
 
 struct openmp_executor {
   static std::size_t concurrency() { return static_cast<std::size_t>(omp_get_max_threads()); }
@@ -17,4 +20,5 @@ struct openmp_executor {
   }
 };
 
-}  // namespace cltx::inline v1::host
+}  // namespace host
+CLTX_END_NAMESPACE

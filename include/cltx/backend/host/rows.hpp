@@ -6,7 +6,8 @@
 
 #include <cstddef>
 
-namespace cltx::inline v1::host::detail {
+CLTX_BEGIN_NAMESPACE
+namespace host::detail {
 
 // About what a core's L1 can have in flight; its L2 can have twice that.
 inline constexpr std::size_t prefetch_distance = 32 * cache_line;
@@ -79,4 +80,5 @@ CLTX_INLINE inline void for_each_prefetched_row(const rows& job, auto move_row) 
   });
 }
 
-}  // namespace cltx::inline v1::host::detail
+}  // namespace host::detail
+CLTX_END_NAMESPACE

@@ -7,7 +7,8 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace cltx::inline v1::host::detail {
+CLTX_BEGIN_NAMESPACE
+namespace host::detail {
 
 #if CLTX_X86_VECTORS
 
@@ -90,4 +91,5 @@ CLTX_AVX512 CLTX_FLATTEN inline std::size_t permute_rows(const rows& job) {
 
 #endif
 
-}  // namespace cltx::inline v1::host::detail
+}  // namespace host::detail
+CLTX_END_NAMESPACE

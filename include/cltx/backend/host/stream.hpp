@@ -8,7 +8,8 @@
 #include <cstdint>
 #include <cstring>
 
-namespace cltx::inline v1::host::detail {
+CLTX_BEGIN_NAMESPACE
+namespace host::detail {
 
 // A row shorter than this has too few whole lines to be streamed by itself.
 inline constexpr std::size_t shortest_streamed_row = 2 * block;
@@ -77,4 +78,5 @@ CLTX_INLINE inline void stream_packed(rows job, auto move_row) {
   Vectors::fence();
 }
 
-}  // namespace cltx::inline v1::host::detail
+}  // namespace host::detail
+CLTX_END_NAMESPACE

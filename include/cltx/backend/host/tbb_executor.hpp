@@ -2,12 +2,15 @@
 // not started, so a transfer keeps its pace when other programs occupy the cores.
 #pragma once
 
+#include <cltx/version.h>
+
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
 #include <cstddef>
 
-namespace cltx::inline v1::host {
+CLTX_BEGIN_NAMESPACE
+namespace host {
 
 struct tbb_executor {
   static std::size_t concurrency() {
@@ -27,4 +30,5 @@ struct tbb_executor {
   }
 };
 
-}  // namespace cltx::inline v1::host
+}  // namespace host
+CLTX_END_NAMESPACE

@@ -6,7 +6,8 @@
 
 #include <cstddef>
 
-namespace cltx::inline v1::host {
+CLTX_BEGIN_NAMESPACE
+namespace host {
 
 // The string instructions take a while to start.
 inline constexpr std::size_t shortest_string = 40 * cache_line;
@@ -87,4 +88,5 @@ constexpr tactics tactics_for(const machine& cpu, residence where, dma next) {
           .demote_source = cpu.design == core_design::intel && next == dma::overwrites_source};
 }
 
-}  // namespace cltx::inline v1::host
+}  // namespace host
+CLTX_END_NAMESPACE

@@ -7,7 +7,8 @@
 #include <cstddef>
 #include <cstring>
 
-namespace cltx::inline v1::host::detail {
+CLTX_BEGIN_NAMESPACE
+namespace host::detail {
 
 inline constexpr std::size_t tiny_height = 16;
 
@@ -46,4 +47,5 @@ CLTX_INLINE inline void run_tiny(const fill_plan& plan, std::byte* to) {
   move_short<portable_vectors, block / 2>(to, plan.pattern.data(), left);
 }
 
-}  // namespace cltx::inline v1::host::detail
+}  // namespace host::detail
+CLTX_END_NAMESPACE

@@ -15,7 +15,8 @@
 #define CLTX_AVX512 __attribute__((target("avx2,avx512f,avx512bw,avx512vbmi")))
 #endif
 
-namespace cltx::inline v1::host::detail {
+CLTX_BEGIN_NAMESPACE
+namespace host::detail {
 
 // A hint only: the address need not be valid, which is why it is not formed as a pointer.
 template <int Level = 1>
@@ -101,4 +102,5 @@ struct avx512_vectors : avx2_vectors {
 
 #endif
 
-}  // namespace cltx::inline v1::host::detail
+}  // namespace host::detail
+CLTX_END_NAMESPACE

@@ -9,7 +9,8 @@
 #include <memory>
 #include <vector>
 
-namespace cltx::inline v1::hsa {
+CLTX_BEGIN_NAMESPACE
+namespace hsa {
 
 // System memory that every GPU can reach; null if there is none.
 inline std::shared_ptr<std::byte> allocate_pinned(const engines& sdma, std::size_t size) {
@@ -116,4 +117,5 @@ struct staging_ring {
   }
 };
 
-}  // namespace cltx::inline v1::hsa
+}  // namespace hsa
+CLTX_END_NAMESPACE

@@ -1,13 +1,16 @@
 // The agents and pools that the backend borrows, and where an operand lives.
 #pragma once
 
+#include <cltx/version.h>
+
 #include <hsa/hsa.h>
 #include <hsa/hsa_ext_amd.h>
 
 #include <cstdint>
 #include <vector>
 
-namespace cltx::inline v1::hsa {
+CLTX_BEGIN_NAMESPACE
+namespace hsa {
 
 struct device {
   hsa_agent_t agent = {};
@@ -64,4 +67,5 @@ struct memory {
   operator void*() const { return on_gpu() ? nullptr : address; }
 };
 
-}  // namespace cltx::inline v1::hsa
+}  // namespace hsa
+CLTX_END_NAMESPACE

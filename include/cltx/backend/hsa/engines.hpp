@@ -11,7 +11,8 @@
 #include <memory>
 #include <vector>
 
-namespace cltx::inline v1::hsa {
+CLTX_BEGIN_NAMESPACE
+namespace hsa {
 
 // Calls that run one after another; the runtime itself promises no order.
 struct chain {
@@ -138,4 +139,5 @@ class engines {
   std::deque<running_call> running_;
 };
 
-}  // namespace cltx::inline v1::hsa
+}  // namespace hsa
+CLTX_END_NAMESPACE

@@ -2,13 +2,16 @@
 // signal is reused only when nothing refers to it.
 #pragma once
 
+#include <cltx/version.h>
+
 #include <hsa/hsa.h>
 
 #include <cstdint>
 #include <memory>
 #include <vector>
 
-namespace cltx::inline v1::hsa {
+CLTX_BEGIN_NAMESPACE
+namespace hsa {
 
 // The end of a transfer; an empty one has ended. Copies may be used on any thread, until hsa_shut_down.
 class completion {
@@ -61,4 +64,5 @@ class signal_pool {
   std::size_t next_ = 0;
 };
 
-}  // namespace cltx::inline v1::hsa
+}  // namespace hsa
+CLTX_END_NAMESPACE

@@ -12,7 +12,8 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace cltx::inline v1::hsa {
+CLTX_BEGIN_NAMESPACE
+namespace hsa {
 
 // Of one packet, in elements: the largest power of two up to 16 that divides the sizes and offsets.
 struct limits {
@@ -120,4 +121,5 @@ constexpr bool for_each_rect_call(const copy_plan& plan, const limits& engine, a
   return split(0, half) && split(half, length - half);
 }
 
-}  // namespace cltx::inline v1::hsa
+}  // namespace hsa
+CLTX_END_NAMESPACE

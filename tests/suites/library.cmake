@@ -1,0 +1,24 @@
+# The library, without any runtime.
+cltx_test_program(library_tests geometry/overlap.cpp geometry/plan.cpp validate/constant.cpp validate/rules.cpp
+                  command/color.cpp entry/commands.cpp backend/c_interface.cpp)
+target_link_libraries(library_tests PRIVATE cltx_c)
+cltx_test(library COMMAND library_tests)
+
+if(NOT CLTX_SANITIZE)
+  add_executable(no_heap entry/no_heap.cpp)
+  target_link_libraries(no_heap PRIVATE test_support)
+  cltx_test(no_heap COMMAND no_heap)
+endif()
+cltx_test(missing_member COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/entry/missing_member.sh" "${CMAKE_CXX_COMPILER}"
+          "-I${PROJECT_SOURCE_DIR}/include")
+
+cltx_test(example.from_c COMMAND from_c EXPECT "pitch 3: error -30: .*buffer.out_of_bounds.*pitch 2: copied abcd")
+cltx_test(example.test_a_rule COMMAND test_a_rule EXPECT "copy.overlap")
+cltx_test(example.adopt_shims COMMAND adopt_shims EXPECT "buffer.out_of_bounds.*pitch 2: read abcd")
+
+if(NOT CLTX_SANITIZE)
+  add_executable(rule_catalogue "${PROJECT_SOURCE_DIR}/tools/rule_catalogue.cpp")
+  target_link_libraries(rule_catalogue PRIVATE cltx::core fmt::fmt)
+  add_custom_target(rules_page COMMAND rule_catalogue > "${PROJECT_SOURCE_DIR}/docs/rules.md")
+  cltx_test(docs.rules COMMAND sh -c "'$<TARGET_FILE:rule_catalogue>' | diff - '${PROJECT_SOURCE_DIR}/docs/rules.md'")
+endif()
