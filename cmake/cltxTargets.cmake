@@ -1,3 +1,5 @@
+include("${CMAKE_CURRENT_LIST_DIR}/cltxBlitKernels.cmake")
+
 # Defines the targets, the same way in a source tree and in an installed copy. Every dependency is looked for
 # quietly: a missing one is an error only for a consumer that links the target which needs it.
 function(cltx_define_targets include_directory)
@@ -34,6 +36,7 @@ function(cltx_define_targets include_directory)
 
   cltx_target(core)
   target_include_directories(cltx::core INTERFACE "${include_directory}")
+  set_target_properties(cltx::core PROPERTIES CLTX_INCLUDE_DIRECTORY "${include_directory}")
   target_compile_features(cltx::core INTERFACE cxx_std_20)
   cltx_needs_header(core OPENCL CL/cl.h)
 

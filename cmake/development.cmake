@@ -52,6 +52,11 @@ if(NOT executor STREQUAL serial)
   target_link_libraries(cltx_example_support INTERFACE cltx::${executor})
 endif()
 
+if(CLTX_HSA_INCLUDE_DIR AND CLTX_HSA_LIBRARY)
+  set(CLTX_AMD_GPUS gfx803 gfx90a gfx942 gfx1100 gfx1201 CACHE STRING "The GPUs that the examples have kernels for")
+  cltx_add_blit_kernels(cltx_amd_kernels GPUS ${CLTX_AMD_GPUS} OPTIONAL)
+endif()
+
 # A library that the ICD loader opens. It is never unloaded, since its threads may outlive the last call.
 function(cltx_add_plugin name)
   add_library(${name} MODULE ${ARGN})

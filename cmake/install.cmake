@@ -9,8 +9,9 @@ file(RELATIVE_PATH pc_to_include "${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig" "${CM
 configure_file(cmake/cltx.pc.in cltx.pc @ONLY)
 
 install(DIRECTORY include/cltx TYPE INCLUDE)
-install(FILES cmake/cltxTargets.cmake "${PROJECT_BINARY_DIR}/cltxConfig.cmake"
-        "${PROJECT_BINARY_DIR}/cltxConfigVersion.cmake" DESTINATION "${package_directory}")
+install(FILES cmake/cltxTargets.cmake cmake/cltxBlitKernels.cmake cmake/cltxEmbed.cmake
+        "${PROJECT_BINARY_DIR}/cltxConfig.cmake" "${PROJECT_BINARY_DIR}/cltxConfigVersion.cmake"
+        DESTINATION "${package_directory}")
 install(FILES "${PROJECT_BINARY_DIR}/cltx.pc" DESTINATION "${CMAKE_INSTALL_DATADIR}/pkgconfig")
 install(FILES LICENSE README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)

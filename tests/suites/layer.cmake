@@ -7,10 +7,6 @@ cltx_test_program(blit_tests backend/blit.cpp)
 target_link_libraries(blit_tests PRIVATE OpenCL::OpenCL)
 cltx_test(blit COMMAND blit_tests ENVIRONMENT ${on_driver} LABELS driver)
 
-add_executable(print_blit_source backend/print_blit_source.cpp)
-target_link_libraries(print_blit_source PRIVATE cltx::core)
-cltx_test(blit.for_amd COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/backend/blit_for_amd.sh" $<TARGET_FILE:print_blit_source>)
-
 foreach(backend auto blit host)
   cltx_test(layer.${backend} COMMAND opencl_tests "~[example]~[.]" ENVIRONMENT ${on_layer} CLTX_LAYER_BACKEND=${backend}
             LABELS driver)
