@@ -58,7 +58,8 @@ runtime's own checks.
 
 - Overlap is decided byte by byte, in the coordinates of the root allocation, for any pitches.
 - Pitches within one buffer are compared after their defaults are filled in.
-- Map flags of 0 mean read and write. A region may be mapped for reading and for writing at once.
+- Map flags of 0 give whatever access the object allows, and never conflict with another map.
+- A region may be mapped for reading and for writing at once.
 - A mapping stops counting when its unmap is enqueued.
 - A fill or an SVM copy of size 0 is valid, and still waits for its turn and has an event.
 - The layers of a 1D image array step by the slice pitch, in host memory too.

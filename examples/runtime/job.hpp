@@ -78,7 +78,7 @@ template <class Job>
 std::function<cl_int()> retaining(const auto& command, const Job& job) {
   retaining_job<Job> stored{job};
   cltx::for_each_operand(command,
-                         [&](cltx::operand<cl_mem> used) { stored.operands.emplace_back(used.memory); });
+                         [&](cltx::memory_use<cl_mem> used) { stored.operands.emplace_back(used.memory); });
   return stored;
 }
 

@@ -16,7 +16,7 @@ template <class Command>
 std::vector<std::pair<int, cltx::role>> operands(const Command& command) {
   std::vector<std::pair<int, cltx::role>> list;
   cltx::for_each_operand(command,
-                         [&](cltx::operand<int> used) { list.emplace_back(used.memory, used.role); });
+                         [&](cltx::memory_use<int> used) { list.emplace_back(used.memory, used.role); });
   return list;
 }
 
@@ -113,6 +113,28 @@ TEST_CASE("the map table sees through aliases, and ends a writing mapping first"
   REQUIRE(r.enqueue(cltx::enqueue_unmap_mem_object<fake>, fake::a, r.host.data()) == CL_SUCCESS);
   CHECK(r.maps.count(fake::a) == 1);
   CHECK(map_pixel(1) == CL_SUCCESS);
+}
+
+TEST_CASE("map flags of 0 give the access that the object allows, and never conflict") {
+  for (const auto& [object, access] : {std::pair<cl_mem_flags, cl_map_flags>{0, CL_MAP_READ | CL_MAP_WRITE},
+                                       {CL_MEM_HOST_READ_ONLY, CL_MAP_READ},
+                                       {CLTX_MEM_IMMUTABLE, CL_MAP_READ},
+                                       {CL_MEM_HOST_WRITE_ONLY, CL_MAP_WRITE},
+                                       {CL_MEM_HOST_NO_ACCESS, 0}}) {
+    fake r;
+    const auto map = [&](cl_map_flags flags) {
+      return r.enqueue(cltx::enqueue_map_buffer<fake>, fake::a, true, flags, 0U, 8U);
+    };
+    REQUIRE(map(0) == CL_SUCCESS);
+    REQUIRE(map(CL_MAP_WRITE) == CL_SUCCESS);
+    r.objects[fake::a].memory.flags = r.objects[fake::row_of_a].memory.flags = object;
+    REQUIRE(map(0) == CL_SUCCESS);
+    CHECK(std::any_cast<cltx::map_command<buffer>>(r.command).flags == access);
+    std::size_t row = 0;
+    REQUIRE(r.enqueue(cltx::enqueue_map_image<fake>, fake::row_of_a, true, cl_map_flags{0}, xyz{},
+                      xyz{1, 1, 1}, &row, nullptr) == CL_SUCCESS);
+    CHECK(std::any_cast<cltx::map_command<image>>(r.command).flags == access);
+  }
 }
 
 TEST_CASE("a query answers with its size, or refuses and writes nothing") {

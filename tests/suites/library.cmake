@@ -1,6 +1,6 @@
 # The library, without any runtime.
 cltx_test_program(library_tests geometry/overlap.cpp geometry/plan.cpp validate/constant.cpp validate/rules.cpp
-                  command/color.cpp entry/commands.cpp backend/c_interface.cpp)
+                  validate/map_table.cpp command/color.cpp entry/commands.cpp backend/c_interface.cpp)
 target_link_libraries(library_tests PRIVATE cltx_c)
 cltx_test(library COMMAND library_tests)
 

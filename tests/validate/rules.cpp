@@ -91,7 +91,7 @@ cl_int call(rule which, fake& r, bool broken) {
       return read(r, 0, 8);
     case rule::memory_host_cannot_write:
       r.objects[fake::a].memory.flags = CL_MEM_HOST_READ_ONLY;
-      return map(r, broken ? 0 : CL_MAP_READ, 0, 8);
+      return map(r, broken ? CL_MAP_WRITE : CL_MAP_READ, 0, 8);
     case rule::memory_immutable:
       r.objects[broken ? fake::b : fake::a].memory.flags = CLTX_MEM_IMMUTABLE;
       return copy(r, fake::a, fake::b, 0);

@@ -38,9 +38,21 @@ struct map_command {
   cl_command_type type;
   Side side;
   byte_region region;
-  cl_map_flags flags;        // never 0
-  storage_range range = {};  // for the map table; unused by SVM
+  // The access to give. If the application passed 0, that is all that the object allows, which may be none.
+  cl_map_flags flags;
+  // What the map claims in a map table. Empty for SVM, and if the application passed 0, which never
+  // conflicts.
+  storage_range range = {};
 };
+
+// The arguments must have passed validation.
+template <class Side>
+constexpr map_command<Side> make_map_command(cl_command_type type, const Side& side, byte_region region,
+                                             cl_map_flags given, cl_mem_flags object_flags,
+                                             storage_range range) {
+  if (given == 0) range.bytes.region = {};
+  return {type, side, region, effective_map_flags(given, object_flags), range};
+}
 
 template <class Memory = cl_mem>
 struct unmap_command {

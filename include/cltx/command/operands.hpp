@@ -12,7 +12,7 @@ enum class role {
 };
 
 template <class Memory>
-struct operand {
+struct memory_use {
   Memory memory;
   cltx::role role;
   bool whole;
@@ -22,16 +22,16 @@ namespace detail {
 
 constexpr void visit_side(const auto& side, bool writes, bool overwrites, auto& visit) {
   if constexpr (requires { side.memory; })
-    visit(operand<decltype(side.memory)>{side.memory,
-                                         !writes                    ? role::read
-                                         : overwrites && side.whole ? role::write_discard
-                                                                    : role::write,
-                                         side.whole});
+    visit(memory_use<decltype(side.memory)>{side.memory,
+                                            !writes                    ? role::read
+                                            : overwrites && side.whole ? role::write_discard
+                                                                       : role::write,
+                                            side.whole});
 }
 
 }  // namespace detail
 
-// Calls visit(operand) for each, a source before a destination. SVM commands have none.
+// Calls visit(memory_use) for each, a source before a destination. SVM commands have none.
 template <class Command>
 constexpr void for_each_operand(const Command& command, auto visit) {
   if constexpr (requires { command.source; }) detail::visit_side(command.source, false, false, visit);
@@ -40,10 +40,10 @@ constexpr void for_each_operand(const Command& command, auto visit) {
     detail::visit_side(command.side, map_writes(command.flags),
                        command.flags == CL_MAP_WRITE_INVALIDATE_REGION, visit);
   if constexpr (requires { command.memory; })
-    visit(operand<decltype(command.memory)>{command.memory, role::write, false});
+    visit(memory_use<decltype(command.memory)>{command.memory, role::write, false});
   // CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED is only a hint, and must not cost an immutable object its data.
   if constexpr (requires { command.objects; })
-    for (auto memory : command.objects) visit(operand<decltype(memory)>{memory, role::read, true});
+    for (auto memory : command.objects) visit(memory_use<decltype(memory)>{memory, role::read, true});
 }
 
 CLTX_END_NAMESPACE

@@ -107,11 +107,8 @@ struct map_buffer {
                        std::size_t size) {
     const memory_facts& facts = call.memory(buffer);
     if (auto found = validate_map_buffer(call.queue, facts, flags, offset, size)) return found;
-    return call.map(map_command<buffer_side<Memory>>{CL_COMMAND_MAP_BUFFER,
-                                                     make_buffer_side(buffer, facts, {offset}, {size}),
-                                                     {size},
-                                                     effective_map_flags(flags),
-                                                     buffer_range(facts, {offset}, {size})},
+    return call.map(make_map_command(CL_COMMAND_MAP_BUFFER, make_buffer_side(buffer, facts, {offset}, {size}),
+                                     {size}, flags, facts.flags, buffer_range(facts, {offset}, {size})),
                     blocking);
   }
 };

@@ -101,9 +101,9 @@ struct map_image {
     const image_facts facts = call.image(image);
     if (auto found = validate_map_image(call.queue, facts, flags, origin, region, row_pitch, slice_pitch))
       return found;
-    const map_command<image_side<Memory>> command{
-        CL_COMMAND_MAP_IMAGE, make_image_side(image, facts, origin, region), bytes_of(facts, region),
-        effective_map_flags(flags), image_range(facts, origin, pixel_region::from(region))};
+    const auto command = make_map_command(CL_COMMAND_MAP_IMAGE, make_image_side(image, facts, origin, region),
+                                          bytes_of(facts, region), flags, facts.memory.flags,
+                                          image_range(facts, origin, pixel_region::from(region)));
     if (auto found = call.map(command, blocking)) return found;
     *row_pitch = call.mapped.pitch.row;
     if (slice_pitch != nullptr) *slice_pitch = has_slices(facts.memory.type) ? call.mapped.pitch.slice : 0;

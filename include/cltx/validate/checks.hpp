@@ -1,6 +1,7 @@
 // The single rules that several commands share. Each reads only the members that its concepts name.
 #pragma once
 
+#include <cltx/access.hpp>
 #include <cltx/compiler.hpp>
 #include <cltx/facts.hpp>
 #include <cltx/storage.hpp>
@@ -43,15 +44,12 @@ constexpr violation fits_device(const sized auto& memory, std::uint64_t max_allo
                                          memory.size, max_allocation);
 }
 
-// CL_MEM_READ_ONLY and CL_MEM_WRITE_ONLY concern kernels, so no rule here reads them.
 constexpr violation host_can_read(const flagged auto& memory, const char* name) {
-  return require<rule::memory_host_cannot_read>(
-      (memory.flags & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS)) == 0, name, memory.flags);
+  return require<rule::memory_host_cannot_read>(host_may_read(memory.flags), name, memory.flags);
 }
 
 constexpr violation host_can_write(const flagged auto& memory, const char* name) {
-  return require<rule::memory_host_cannot_write>(
-      (memory.flags & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)) == 0, name, memory.flags);
+  return require<rule::memory_host_cannot_write>(host_may_write(memory.flags), name, memory.flags);
 }
 
 constexpr violation is_mutable(const flagged auto& memory, const char* name) {

@@ -1,0 +1,168 @@
+// An ordered set in which every subtree keeps a summary of its items, so that a search can skip or total
+// whole subtrees. The standard containers cannot. It is a treap: ordered by key, and balanced by scrambled
+// priorities.
+#pragma once
+
+#include <cltx/version.h>
+
+#include <cstdint>
+#include <memory>
+#include <utility>
+
+CLTX_BEGIN_NAMESPACE
+namespace detail {
+
+// An Item has a unique `key` and a `summary()`; summaries combine with +. Only `make` and copying allocate.
+template <class Item>
+class summary_tree {
+ public:
+  using key_type = decltype(Item::key);
+  using summary_type = decltype(std::declval<const Item&>().summary());
+
+  struct node;
+  using owned_node = std::unique_ptr<node>;
+  struct node {
+    Item item;
+    summary_type summary = {};
+    std::uint64_t priority = 0;
+    owned_node left = {}, right = {};
+  };
+
+  summary_tree() = default;
+  summary_tree(const summary_tree& other) : root_{clone(other.root_)}, inserted_{other.inserted_} {}
+  summary_tree(summary_tree&&) noexcept = default;
+  summary_tree& operator=(summary_tree other) noexcept {
+    root_ = std::move(other.root_);
+    inserted_ = other.inserted_;
+    return *this;
+  }
+
+  static owned_node make(Item item) { return owned_node{new node{std::move(item)}}; }
+
+  void insert(owned_node added) noexcept {
+    added->priority = scramble(++inserted_);
+    insert_under(root_, std::move(added));
+  }
+
+  // Null if no item has the key.
+  owned_node extract(const key_type& key) noexcept { return extract_under(root_, key); }
+
+  // The first item whose key is not below `key`, or null. The caller must not change its key.
+  [[nodiscard]] Item* first_from(const key_type& key) const noexcept {
+    Item* first = nullptr;
+    for (node* at = root_.get(); at != nullptr;) {
+      if (at->item.key < key) {
+        at = at->right.get();
+      } else {
+        first = &at->item;
+        at = at->left.get();
+      }
+    }
+    return first;
+  }
+
+  [[nodiscard]] summary_type summary_below(const key_type& key) const noexcept {
+    summary_type total = {};
+    for (const node* at = root_.get(); at != nullptr;) {
+      if (at->item.key < key) {
+        if (at->left) total = total + at->left->summary;
+        total = total + at->item.summary();
+        at = at->right.get();
+      } else {
+        at = at->left.get();
+      }
+    }
+    return total;
+  }
+
+  // An item that `matches`, or null. Subtrees whose summary fails `may_match` are skipped.
+  const Item* search(const auto& may_match, const auto& matches) const {
+    return search_under(root_.get(), may_match, matches);
+  }
+
+ private:
+  // The finaliser of SplitMix64, which makes consecutive numbers look random.
+  static constexpr std::uint64_t scramble(std::uint64_t number) {
+    number = (number ^ (number >> 30)) * 0xBF58476D1CE4E5B9;
+    number = (number ^ (number >> 27)) * 0x94D049BB133111EB;
+    return number ^ (number >> 31);
+  }
+
+  static void summarize(node& top) {
+    top.summary = top.item.summary();
+    if (top.left) top.summary = top.left->summary + top.summary;
+    if (top.right) top.summary = top.summary + top.right->summary;
+  }
+
+  static void split(owned_node top, const key_type& key, owned_node& below, owned_node& rest) {
+    if (!top) return;
+    if (top->item.key < key) {
+      split(std::move(top->right), key, top->right, rest);
+      summarize(*top);
+      below = std::move(top);
+    } else {
+      split(std::move(top->left), key, below, top->left);
+      summarize(*top);
+      rest = std::move(top);
+    }
+  }
+
+  static owned_node join(owned_node below, owned_node above) {
+    if (!below) return above;
+    if (!above) return below;
+    if (below->priority > above->priority) {
+      below->right = join(std::move(below->right), std::move(above));
+      summarize(*below);
+      return below;
+    }
+    above->left = join(std::move(below), std::move(above->left));
+    summarize(*above);
+    return above;
+  }
+
+  static void insert_under(owned_node& top, owned_node added) {
+    if (top && top->priority > added->priority) {
+      owned_node& side = added->item.key < top->item.key ? top->left : top->right;
+      insert_under(side, std::move(added));
+    } else {
+      split(std::move(top), added->item.key, added->left, added->right);
+      top = std::move(added);
+    }
+    summarize(*top);
+  }
+
+  static owned_node extract_under(owned_node& top, const key_type& key) {
+    if (!top) return nullptr;
+    if (top->item.key == key) {
+      owned_node found = std::move(top);
+      top = join(std::move(found->left), std::move(found->right));
+      return found;
+    }
+    owned_node found = extract_under(key < top->item.key ? top->left : top->right, key);
+    summarize(*top);
+    return found;
+  }
+
+  static const Item* search_under(const node* top, const auto& may_match, const auto& matches) {
+    if (top == nullptr || !may_match(top->summary)) return nullptr;
+    if (matches(top->item)) return &top->item;
+    if (const Item* found = search_under(top->left.get(), may_match, matches)) return found;
+    return search_under(top->right.get(), may_match, matches);
+  }
+
+  static owned_node clone(const owned_node& top) {
+    if (!top) return nullptr;
+    owned_node copy = make(top->item);
+    copy->summary = top->summary;
+    copy->priority = top->priority;
+    copy->left = clone(top->left);
+    copy->right = clone(top->right);
+    return copy;
+  }
+
+  owned_node root_;
+  std::uint64_t inserted_ = 0;
+};
+
+}  // namespace detail
+CLTX_END_NAMESPACE
