@@ -1,45 +1,43 @@
-// What a backend is: a name and two operations, each of which may decline.
+// What a backend is: a name and two operations, each of which may decline. docs/backends.md has the contract.
 #pragma once
 
-#include <cltx/opencl.h>
+#include <cltx/backend/operand.hpp>
+#include <cltx/backend/outcome.hpp>
 #include <cltx/plan.hpp>
 
 #include <concepts>
 
 CLTX_BEGIN_NAMESPACE
 
-struct [[nodiscard]] outcome {
-  enum class kind {
-    accepted,  // done, or under way if the backend is asynchronous
-    declined,  // nothing was touched: another backend may try
-    failed,    // the destination may be partly written
-  };
+template <class Completion>
+struct command;  // in command.hpp, which a synchronous transfer has no need of
 
-  kind result = kind::accepted;
-  cl_int code = CL_SUCCESS;
-  const char* reason = "";  // a string literal
+// Whether what the CPU does for a command only computes, or also waits for a device that is at work.
+enum class cpu_work { computes, waits_for_device };
 
-  static constexpr outcome accept(const char* reason = "") { return {kind::accepted, CL_SUCCESS, reason}; }
-  // The code is what a command that every backend declines ends with.
-  static constexpr outcome decline(const char* reason) {
-    return {kind::declined, CL_OUT_OF_RESOURCES, reason};
-  }
-  static constexpr outcome fail(cl_int code, const char* reason) { return {kind::failed, code, reason}; }
-
-  [[nodiscard]] constexpr bool accepted() const { return result == kind::accepted; }
-  [[nodiscard]] constexpr bool declined() const { return result == kind::declined; }
-  [[nodiscard]] constexpr bool failed() const { return result == kind::failed; }
-};
-
-// `Memory` is the adopter's description of an operand. Each backend names the type that it needs (the host
-// backend: a pointer) and the adopter's converts to it. `Context` is whatever else a command carries, such as
-// its queue and dependencies.
-template <class Backend, class Memory, class... Context>
+// `Operand` is a cltx::operand, or a plain pointer for the host backend. `Command` is one cltx::command, or
+// nothing for a call that has ended when it returns.
+template <class Backend, class Operand, class... Command>
 concept backend = requires(Backend& engine, const copy_plan& copy, const fill_plan& fill,
-                           const Memory& memory, Context&... context) {
+                           const Operand& memory, Command&... current) {
   { Backend::name } -> std::convertible_to<const char*>;
-  { engine.copy(copy, memory, memory, context...) } -> std::same_as<outcome>;
-  { engine.fill(fill, memory, context...) } -> std::same_as<outcome>;
+  { engine.copy(copy, memory, memory, current...) } -> std::convertible_to<outcome>;
+  { engine.fill(fill, memory, current...) } -> std::convertible_to<outcome>;
 };
+
+// Whether `suits`, `copy` and `fill` may be called from several threads at once. A backend says so with
+// `static constexpr bool thread_safe = true`.
+template <class Backend>
+concept thread_safe_backend = requires { requires Backend::thread_safe; };
+
+// A backend's optional `suits` declines a transfer that another backend would do faster. That is only
+// advice: its `copy` and `fill` do whatever they can.
+template <class Backend, class Plan, class... Operands>
+constexpr outcome suitability(Backend& engine, const Plan& plan, const Operands&... operands) {
+  if constexpr (requires { engine.suits(plan, operands...); })
+    return engine.suits(plan, operands...);
+  else
+    return outcome::accept();
+}
 
 CLTX_END_NAMESPACE

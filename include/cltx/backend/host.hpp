@@ -1,4 +1,5 @@
-// The backend for memory that the CPU can address. Synchronous, re-entrant, and free of heap use.
+// The backend for memory that the CPU can address. A transfer that has nothing to wait for runs in its call,
+// and takes no heap.
 #pragma once
 
 #include <cltx/backend/backend.hpp>
@@ -15,6 +16,7 @@ template <host::executor Executor = host::serial_executor>
 class host_backend {
  public:
   static constexpr const char* name = "host";
+  static constexpr bool thread_safe = true;
 
   explicit host_backend(host::machine machine = host::machine::detect(), Executor executor = {})
       : machine_{machine}, executor_{executor} {}
@@ -35,6 +37,36 @@ class host_backend {
   outcome fill(const fill_plan& plan, void* destination) const {
     if (destination == nullptr) return unreachable;
     return run(plan, {}, static_cast<std::byte*>(destination));
+  }
+
+  template <class Handle>
+  outcome copy(const copy_plan& plan, const operand<Handle>& source,
+               const operand<Handle>& destination) const {
+    return copy(plan, source.host, destination.host);
+  }
+
+  template <class Handle>
+  outcome fill(const fill_plan& plan, const operand<Handle>& destination) const {
+    return fill(plan, destination.host);
+  }
+
+  // With a command, whatever its type of completion, the transfer takes its turn.
+
+  template <class Handle = void*, class Completion>
+  outcome copy(const copy_plan& plan, const operand<Handle>& source, const operand<Handle>& destination,
+               command<Completion>& current) const {
+    if (source.host == nullptr || destination.host == nullptr) return unreachable;
+    return run_in_turn(
+        current, cpu_work::computes,
+        [cpu = *this, plan, from = source.host, to = destination.host] { return cpu.copy(plan, from, to); });
+  }
+
+  template <class Handle = void*, class Completion>
+  outcome fill(const fill_plan& plan, const operand<Handle>& destination,
+               command<Completion>& current) const {
+    if (destination.host == nullptr) return unreachable;
+    return run_in_turn(current, cpu_work::computes,
+                       [cpu = *this, plan, to = destination.host] { return cpu.fill(plan, to); });
   }
 
  private:
