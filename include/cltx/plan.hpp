@@ -30,7 +30,8 @@ class fill_pattern {
   [[nodiscard]] constexpr std::size_t size() const { return size_; }
 
  private:
-  // A size known at compile time becomes a broadcast and a few stores.
+  // Tries each power of two from `Size` down: a size known at compile time becomes a broadcast and a few
+  // stores.
   template <std::size_t Size>
   void repeat(const std::byte* data) {
     if constexpr (Size == 0) {
@@ -48,8 +49,8 @@ class fill_pattern {
   std::size_t size_;
 };
 
-// In a plan made by plan_copy or plan_fill, no two axes could be merged, depth > 1 implies height > 1, and an
-// axis of length 1 has pitch 0. The region may be empty.
+// Make plans with plan_copy and plan_fill. Then no two axes could be merged, depth > 1 implies height > 1,
+// and an axis has pitch 0 exactly if its length is 1. The region may be empty.
 struct copy_plan {
   byte_region region = {};
   layout source = {};
@@ -65,12 +66,24 @@ struct fill_plan {
 
 namespace detail {
 
+// <algorithm> would take longer to compile than all of this header.
+constexpr std::size_t smaller(std::size_t a, std::size_t b) { return a < b ? a : b; }
+constexpr std::size_t larger(std::size_t a, std::size_t b) { return a > b ? a : b; }
+
+// Joins the axes that follow on from each other on every side.
 template <std::same_as<byte_pitch>... Pitch>
 CLTX_INLINE constexpr void merge_axes(byte_region& region, Pitch&... pitch) {
   const auto rows_touch = [&](byte_pitch step) { return step.row == region.width; };
   const auto slices_touch = [&](byte_pitch step) { return step.slice == step.row * region.height; };
   if (region.empty()) region = {0, 1, 1};
+  if (region.height == 1 && region.depth == 1) {
+    ((pitch = {}), ...);
+    return;
+  }
+  if (((pitch.row == 0 || pitch.slice == 0) || ...)) [[unlikely]]  // validation has resolved them already
+    ((pitch = pitch.resolved(region)), ...);
   if (region.height == 1 || (rows_touch(pitch) && ...)) {
+    // Each slice becomes a row.
     region = {region.width * region.height, region.depth, 1};
     ((pitch.row = pitch.slice), ...);
   } else if ((slices_touch(pitch) && ...)) {
@@ -82,31 +95,42 @@ CLTX_INLINE constexpr void merge_axes(byte_region& region, Pitch&... pitch) {
 }
 
 // Narrows `extent` to the index-th of `count` nearly equal runs of whole granules, and returns where it
-// starts.
+// starts. The last run also takes what is left of a granule.
 constexpr std::size_t take_share(std::size_t& extent, std::size_t index, std::size_t count,
                                  std::size_t granule) {
-  const std::size_t granules = extent / granule, each = granules / count, longer = granules % count;
-  const std::size_t start = (index * each + (index < longer ? index : longer)) * granule;
-  extent = index + 1 == count ? extent - start : (each + (index < longer ? 1 : 0)) * granule;
+  const std::size_t granules = extent / granule;
+  const std::size_t each = granules / count;
+  const std::size_t longer_runs = granules % count;  // these come first
+  const std::size_t start = (index * each + smaller(index, longer_runs)) * granule;
+  const std::size_t own = index < longer_runs ? each + 1 : each;
+  extent = index + 1 == count ? extent - start : own * granule;
   return start;
 }
+
+// With this many rows or slices in each part, one more in some of them hardly matters.
+inline constexpr std::size_t nearly_even_share = 8;
 
 // Cuts the outermost axis that shares out evenly, or else the longest.
 constexpr byte_origin take_part(byte_region& region, std::size_t index, std::size_t count,
                                 std::size_t granule) {
   const std::size_t columns = region.width / granule;
-  const auto suits = [&](std::size_t extent, std::size_t inner) {
-    return extent % count == 0 || extent / count >= 8 || extent >= inner;
+  const auto suits = [&](std::size_t extent, std::size_t longest_inner) {
+    return extent % count == 0 || extent / count >= nearly_even_share || extent >= longest_inner;
   };
-  if (suits(region.depth, region.height > columns ? region.height : columns))
+  if (suits(region.depth, larger(region.height, columns)))
     return {0, 0, take_share(region.depth, index, count, 1)};
   if (suits(region.height, columns)) return {0, take_share(region.height, index, count, 1), 0};
   return {take_share(region.width, index, count, granule), 0, 0};
 }
 
+// The same rows of `whole`, from `start` on.
+constexpr layout from_origin(layout side, byte_region whole, byte_origin start) {
+  return layout{side.offset, side.pitch.resolved(whole)}.advanced(start);
+}
+
 }  // namespace detail
 
-// The pitches must be resolved. Only those of axes longer than 1 are used.
+// Here and below, a pitch of 0 means packed, as in OpenCL. Only the pitches of axes longer than 1 are used.
 CLTX_INLINE constexpr copy_plan plan_copy(byte_region region, layout source, layout destination) {
   detail::merge_axes(region, source.pitch, destination.pitch);
   return {region, source, destination};
@@ -120,9 +144,8 @@ CLTX_INLINE inline fill_plan plan_fill(byte_region region, layout destination, c
 
 // About how many bytes of cache lines a transfer touches: a better measure of its cost than its volume.
 constexpr std::size_t touched_bytes(byte_region region, byte_pitch pitch) {
-  if (region.height == 1) return region.width;
-  const std::size_t apart = region.width + cache_line - 1;
-  const std::size_t per_row = pitch.row < apart ? pitch.row : apart;
+  if (region.height == 1 || pitch.row == 0) return region.volume();
+  const std::size_t per_row = detail::smaller(pitch.row, region.width + cache_line - 1);
   return per_row * region.height * region.depth;
 }
 
@@ -139,13 +162,14 @@ constexpr std::size_t touched_bytes(const fill_plan& plan) {
 constexpr copy_plan part(const copy_plan& whole, std::size_t index, std::size_t count) {
   byte_region region = whole.region;
   const byte_origin start = detail::take_part(region, index, count, cache_line);
-  return plan_copy(region, whole.source.advanced(start), whole.destination.advanced(start));
+  return plan_copy(region, detail::from_origin(whole.source, whole.region, start),
+                   detail::from_origin(whole.destination, whole.region, start));
 }
 
 inline fill_plan part(const fill_plan& whole, std::size_t index, std::size_t count) {
   byte_region region = whole.region;
   const byte_origin start = detail::take_part(region, index, count, cache_line * whole.pattern.size());
-  return plan_fill(region, whole.destination.advanced(start), whole.pattern);
+  return plan_fill(region, detail::from_origin(whole.destination, whole.region, start), whole.pattern);
 }
 
 CLTX_END_NAMESPACE

@@ -1,8 +1,5 @@
+#include "backend/host/trial.hpp"
 #include "support/catch.hpp"
-#include "support/guarded.hpp"
-#include "support/plans.hpp"
-
-#include <cltx/backend/host.hpp>
 
 #include <atomic>
 #include <thread>
@@ -11,91 +8,103 @@ namespace {
 
 using cltx::host::isa;
 
-// Runs the parts backwards, which exposes one that writes into its successor.
-struct backwards_executor {
-  static std::size_t concurrency() { return 3; }
-  static void for_each(std::size_t count, const auto& task) {
-    while (count > 0) task(--count);
-  }
+struct instruction_set {
+  isa vectors;
+  test::loops kind = test::loops::native;
 };
 
 // `pattern` is empty for a copy.
-void check_host(isa vectors, test::dice& dice, const test::shape& shape, const test::byte_vector& pattern) {
+void check_host(instruction_set set, test::dice& dice, const test::shape& shape,
+                const test::byte_vector& pattern) {
   // Tiny caches bring streaming, prefetching and splitting within reach of small shapes.
   const std::size_t first_cache = std::size_t{1} << (dice.one_in(3) ? 24 : 2 + dice.below(8));
-  const cltx::host::machine machine{vectors, first_cache, first_cache << dice.below(6),
+  const cltx::host::machine machine{set.vectors, first_cache, first_cache << dice.below(6),
                                     std::size_t{1} << (dice.one_in(2) ? 6 + dice.below(9) : 28),
                                     static_cast<cltx::host::core_design>(dice.below(3))};
-  const cltx::host_backend<backwards_executor> backend{machine};
-  const test::guarded source{shape.from.end(shape.region), dice.one_in(3)},
-      destination{shape.to.end(shape.region), dice.one_in(3)};
-  dice.scramble(source.bytes);
-  dice.scramble(destination.bytes);
-  test::byte_vector expected(destination.with_margins().begin(), destination.with_margins().end());
-  std::uint8_t* const expected_start =
-      expected.data() + (destination.bytes.data() - destination.with_margins().data());
-  pattern.empty() ? test::oracle_copy(shape, source.bytes.data(), expected_start)
-                  : test::oracle_fill(shape, pattern, expected_start);
-
-  source.keep_only_rows(shape.region, shape.from, PROT_READ);
-  destination.keep_only_rows(shape.region, shape.to, PROT_READ | PROT_WRITE);
-  const cltx::outcome result =
-      pattern.empty() ? backend.copy(test::copy_plan_of(shape), source.bytes.data(), destination.bytes.data())
-                      : backend.fill(test::fill_plan_of(shape, pattern), destination.bytes.data());
-  destination.protect(PROT_READ);
   INFO(shape << ", pattern " << pattern.size() << ", caches " << machine.core_cache << ' '
              << machine.shared_cache);
-  REQUIRE((result.accepted() && test::first_difference(destination.with_margins(), expected) == -1));
+  REQUIRE(test::trial<>{machine, set.kind}.is_right(dice, shape, pattern));
+}
+
+// Slices of fewer rows than one vector holds leave the shuffle nothing to do.
+void check_low_slices(instruction_set set, test::dice& dice) {
+  const test::shape shape{{3, 8, 3000}, {0, 4, 64}, {0, 3, 24}};
+  const test::trial<> beyond_the_cache{{set.vectors, 1024, 1024, 1024}, set.kind};
+  CHECK(beyond_the_cache.is_right(dice, shape, {}));
+  const test::trial<> into_a_slot{{set.vectors}, set.kind, {}, cltx::host::dma::reads_destination};
+  CHECK(into_a_slot.is_right(dice, shape, {}));
 }
 
 // Writing a gap's own bytes back would pass every comparison, but lose another thread's updates.
-void check_gaps_are_not_rewritten(isa vectors) {
+void check_gaps_are_not_rewritten(instruction_set set) {
   constexpr std::size_t rows = 512;
-  test::byte_vector source(3 * rows), destination(4 * rows);
-  const cltx::host_backend backend{{vectors}};
+  std::vector<std::byte> source(3 * rows), destination(4 * rows);
+  const test::trial<> trial{{set.vectors}, set.kind};
   std::atomic<bool> done = false;
   std::thread copier{[&] {
-    while (!done)
-      static_cast<void>(backend.copy({{3, rows}, {0, {3}}, {0, {4}}}, source.data(), destination.data()));
+    while (!done) trial.copy(cltx::plan_copy({3, rows}, {}, {0, {4}}), source.data(), destination.data());
   }};
   int lost = 0;
-  volatile std::uint8_t& gap = destination[4 * 100 + 3];
+  volatile std::byte& gap = destination[4 * 100 + 3];
   for (unsigned count = 1; count < 2'000'000; ++count) {
-    lost += gap != static_cast<std::uint8_t>(count - 1) ? 1 : 0;
-    gap = static_cast<std::uint8_t>(count);
+    lost += gap != static_cast<std::byte>(count - 1) ? 1 : 0;
+    gap = static_cast<std::byte>(count);
   }
   done = true;
   copier.join();
   CHECK(lost == 0);
 }
 
-void check_instruction_set(isa vectors) {
-  if (vectors > cltx::host::best_isa()) test::skip("this CPU lacks the instruction set");
+void check_instruction_set(instruction_set set) {
+  if (set.kind == test::loops::native && set.vectors > cltx::host::best_isa())
+    test::skip("this CPU lacks the instruction set");
   test::dice dice{3};
+  check_low_slices(set, dice);
   for (std::size_t width = 1; width <= 300; ++width)
     for (int round = 0; round < (width <= 32 ? 30 : 3); ++round)
-      check_host(vectors, dice,
-                 dice.shape_for({width, dice.between(1, width <= 32 ? 600 : 40), dice.scaled(3)}), {});
+      check_host(set, dice, dice.shape_for({width, dice.between(1, width <= 32 ? 600 : 40), dice.scaled(3)}),
+                 {});
   for (int round = 0; round < 800; ++round) {
-    check_host(vectors, dice, dice.any_shape(40000), {});
+    check_host(set, dice, dice.any_shape(40000), {});
     const test::byte_vector pattern =
         dice.bytes(dice.one_in(4) ? dice.scaled(128) : std::size_t{1} << dice.below(8));
-    check_host(vectors, dice, dice.any_shape(40000, pattern.size()), pattern);
+    check_host(set, dice, dice.any_shape(40000, pattern.size()), pattern);
   }
   for (int round = 0; round < 60; ++round) {
     const test::byte_vector pattern = dice.bytes(std::size_t{1} << dice.below(8));
     const std::size_t width = dice.between(60000, 100000) / pattern.size() * pattern.size();
-    check_host(vectors, dice, dice.shape_for({width, dice.between(1, 2), 1}), pattern);
+    check_host(set, dice, dice.shape_for({width, dice.between(1, 2), 1}), pattern);
   }
-  check_gaps_are_not_rewritten(vectors);
+  check_gaps_are_not_rewritten(set);
 }
 
 }  // namespace
 
-TEST_CASE("host backend on portable", "[.]") { check_instruction_set(isa::portable); }
-TEST_CASE("host backend on sse2", "[.]") { check_instruction_set(isa::sse2); }
-TEST_CASE("host backend on avx2", "[.]") { check_instruction_set(isa::avx2); }
-TEST_CASE("host backend on avx512", "[.]") { check_instruction_set(isa::avx512); }
+TEST_CASE("host backend on portable", "[.]") { check_instruction_set({isa::portable}); }
+TEST_CASE("host backend on sse2", "[.]") { check_instruction_set({isa::sse2}); }
+TEST_CASE("host backend on avx2", "[.]") { check_instruction_set({isa::avx2}); }
+TEST_CASE("host backend on avx512", "[.]") { check_instruction_set({isa::avx512}); }
+TEST_CASE("host backend on emulated", "[.]") { check_instruction_set({isa::avx512, test::loops::emulated}); }
+
+TEST_CASE("to the host backend a pitch of 0 means packed, even in a plan that is written by hand") {
+  test::dice dice{7};
+  const test::trial<> trial{{cltx::host::best_isa(), 1024, 4096, 16384}};
+  for (const test::triple region :
+       {test::triple{3, 4, 1}, {3, 1, 4}, {3, 200, 2}, {40, 1, 2000}, {40, 300, 7}}) {
+    const auto [width, height, depth] = region;
+    const test::place wide{0, width + 1, (width + 1) * height}, packed{0, width, width * height};
+    const test::byte_vector source = dice.bytes(wide.end(region)), pattern = dice.bytes(1);
+    test::byte_vector copied(packed.end(region)), filled = copied, expected = copied;
+    const cltx::byte_region extent{width, height, depth};
+    trial.copy({extent, {.pitch = {width + 1}}, {}}, reinterpret_cast<const std::byte*>(source.data()),
+               reinterpret_cast<std::byte*>(copied.data()));
+    test::oracle_copy({region, wide, packed}, source.data(), expected.data());
+    CHECK(test::first_difference(copied, expected) == -1);
+    trial.fill({extent, {}, {pattern.data(), 1}}, reinterpret_cast<std::byte*>(filled.data()));
+    test::oracle_fill({region, packed, packed}, pattern, expected.data());
+    CHECK(test::first_difference(filled, expected) == -1);
+  }
+}
 
 TEST_CASE("the host backend touches nothing for an empty plan or a copy onto itself") {
   const test::guarded memory{4096, true};

@@ -19,6 +19,15 @@ static_assert(merged({4, 1, 2}, {8, 16}, {4, 4}) == cltx::byte_region{4, 2, 1});
 static_assert(merged({4, 1, 2}, {4, 4}, {4, 4}) == cltx::byte_region{8, 1, 1});
 static_assert(merged({4, 3, 2}, {8, 32}, {4, 12}) == cltx::byte_region{4, 3, 2});
 
+// A pitch of 0 means packed.
+static_assert(merged({4, 3, 2}, {}, {}) == cltx::byte_region{24, 1, 1});
+static_assert(cltx::plan_copy({3, 4}, {.pitch = {4}}, {}).destination.pitch == cltx::byte_pitch{3, 0});
+static_assert(cltx::plan_copy({3, 4, 2}, {.pitch = {4}}, {.pitch = {0, 15}}).source.pitch ==
+              cltx::byte_pitch{4, 16});
+static_assert(cltx::plan_copy({3, 4, 2}, {.pitch = {4}}, {.pitch = {0, 15}}).destination.pitch ==
+              cltx::byte_pitch{3, 15});
+static_assert(cltx::touched_bytes({3, 4, 2}, {}) == 24);
+
 void follow(const cltx::copy_plan& plan, const std::uint8_t* source, std::uint8_t* destination) {
   const auto place = [](cltx::layout at) { return test::place{at.offset, at.pitch.row, at.pitch.slice}; };
   test::oracle_copy({{plan.region.width, plan.region.height, plan.region.depth},

@@ -4,9 +4,7 @@
 
 #include <cltx/backend/backend.hpp>
 #include <cltx/backend/host/executor.hpp>
-#include <cltx/backend/host/kernels.hpp>
-#include <cltx/backend/host/thresholds.hpp>
-#include <cltx/backend/host/tiny.hpp>
+#include <cltx/backend/host/transfer.hpp>
 
 #include <cstddef>
 
@@ -74,24 +72,8 @@ class host_backend {
   static constexpr outcome unreachable = outcome::decline("the CPU cannot address an operand");
 
   CLTX_INLINE outcome run(const auto& plan, host::dma next, auto*... operands) const {
-    if (host::detail::is_tiny(machine_, plan) && next == host::dma::none)
-      host::detail::run_tiny(plan, operands...);
-    else if (host::effort(plan) < host::small_effort(machine_)) [[likely]]
-      host::detail::run(plan, operands..., host::tactics_for(machine_, host::residence::core_cache, next));
-    else
-      run_large(plan, next, operands...);
+    host::detail::transfer(machine_, executor_, plan, next, operands...);
     return done;
-  }
-
-  CLTX_OUTLINE void run_large(const auto& plan, host::dma next, auto*... operands) const {
-    const host::residence where = host::residence_of(machine_, plan);
-    const std::size_t parts = host::count_parts(machine_, host::effort(plan), executor_.concurrency());
-    const auto run_part = [&](std::size_t index) {
-      host::tactics how = host::tactics_for(machine_, where, next);
-      if (host::stays_cached(machine_, plan, index, parts)) how.stream = false;
-      host::detail::run(part(plan, index, parts), operands..., how);
-    };
-    parts == 1 ? run_part(0) : executor_.for_each(parts, run_part);
   }
 
   host::machine machine_;

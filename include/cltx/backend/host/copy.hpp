@@ -12,6 +12,7 @@ namespace host::detail {
 // The unit of the loops over wide rows; up to twice this width a row takes two fixed-size moves.
 inline constexpr std::size_t block = 2 * cache_line;
 
+// Only a power of two divides a block.
 constexpr bool tiles_a_block(std::size_t pattern_size) { return (pattern_size & (pattern_size - 1)) == 0; }
 
 template <class Vectors, std::size_t N>
@@ -44,14 +45,15 @@ CLTX_INLINE inline void move_short(std::byte* to, const std::byte* from, std::si
     move_short<Vectors, N / 2>(to, from, size);
 }
 
+// For rows of N to 2N bytes.
 template <std::size_t N>
 CLTX_INLINE inline void for_each_narrow_row(const rows& job, auto move_row) {
-  // Rows that share a line with several others would prefetch it as often.
-  const std::size_t reach = job.how.prefetch_source ? cache_line / 4 : cache_line;
+  const std::size_t reach = job.how.prefetch_source ? tuning::close_pitch : cache_line;
   const bool close = job.from_pitch.row <= reach && job.to_pitch.row <= reach;
-  constexpr std::size_t lines = N < 16 ? 1 : 2 + N / cache_line;
-  if (N <= 16 && close)
-    for_each_row<true>(job, move_row);
+  constexpr std::size_t lines_with_both_ends = N / cache_line + 2;
+  constexpr std::size_t lines = N < tuning::small_move ? 1 : lines_with_both_ends;
+  if (N <= tuning::small_move && close)
+    for_each_row<unroll::four_times>(job, move_row);
   else
     for_each_prefetched_row<lines>(job, move_row);
 }
@@ -74,8 +76,11 @@ inline std::size_t bytes_to_boundary(const std::byte* address, std::size_t align
   return (0 - reinterpret_cast<std::uintptr_t>(address)) % alignment;
 }
 
-// Lets copies and fills share the loops over wide rows. `period` is 0 for a copy. For a fill it is the
-// pattern's size, a power of two, and the source is a tile.
+// A fill's period is its pattern's size, and its source is a tile of that pattern. A copy's source never
+// repeats: its period is the whole address space, which wraps to 0.
+inline constexpr std::size_t no_period = 0;
+
+// Lets copies and fills share the loops over wide rows. The period is a power of two.
 struct row_source {
   const std::byte* start;
   std::size_t period;
@@ -89,7 +94,7 @@ template <class Vectors>
 CLTX_INLINE inline void store_row(std::byte* to, std::size_t width, row_source source) {
   constexpr std::size_t vector = Vectors::size;
   move<Vectors, vector>(to, source(0));
-  std::size_t at = bytes_to_boundary(to + 1, vector) + 1;
+  std::size_t at = bytes_to_boundary(to + 1, vector) + 1;  // the first boundary after the start
   for (; at + block <= width; at += block) move_ends<Vectors, block / 2>(to + at, source(at), block);
   for (; at + vector < width; at += vector) move<Vectors, vector>(to + at, source(at));
   move<Vectors, vector>(to + width - vector, source(width - vector));
@@ -100,8 +105,8 @@ template <class Vectors>
 CLTX_INLINE inline void repeat_row(std::byte* to, std::size_t width, row_source source) {
   const std::size_t at = bytes_to_boundary(to, cache_line);
   move<Vectors, cache_line>(to, source(0));
-  Vectors::repeat_word(to + at, source(at), (width - at) / 8);
-  move<Vectors, 8>(to + width - 8, source(width - 8));
+  Vectors::repeat_word(to + at, source(at), (width - at) / word_size);
+  move<Vectors, word_size>(to + width - word_size, source(width - word_size));
 }
 
 }  // namespace host::detail

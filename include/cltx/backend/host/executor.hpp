@@ -10,7 +10,7 @@ CLTX_BEGIN_NAMESPACE
 namespace host {
 
 // `for_each(count, task)` calls task(0) to task(count - 1), on any threads, and returns when all have
-// returned.
+// returned. No task throws.
 template <class Executor>
 concept executor = requires(const Executor& threads, void (&task)(std::size_t)) {
   { threads.concurrency() } -> std::convertible_to<std::size_t>;

@@ -4,11 +4,8 @@
 #include <cltx/backend/host/copy.hpp>
 #include <cltx/backend/host/shuffle.hpp>
 #include <cltx/backend/host/stream.hpp>
-#include <cltx/plan.hpp>
 
 #include <cstddef>
-#include <cstring>
-#include <initializer_list>
 
 CLTX_BEGIN_NAMESPACE
 namespace host::detail {
@@ -16,38 +13,53 @@ namespace host::detail {
 // The loops that need no more than loads and stores.
 template <class Vectors>
 CLTX_INLINE inline void store_rows(const rows& job, std::size_t period) {
+  constexpr std::size_t widest_narrow_row = 2 * block;
   const std::size_t width = job.region.width;
-  if (width <= 2 * block) return copy_narrow_rows<Vectors, block>(job);
-  for_each_prefetched_row<4>(job, [=](std::byte* to, const std::byte* from) CLTX_INLINE {
-    store_row<Vectors>(to, width, row_source{from, period});
-  });
+  if (width <= widest_narrow_row) return copy_narrow_rows<Vectors, block>(job);
+  // After a row's first lines the hardware's prefetcher takes over.
+  for_each_prefetched_row<widest_narrow_row / cache_line>(
+      job, [=](std::byte* to, const std::byte* from)
+               CLTX_INLINE { store_row<Vectors>(to, width, row_source{from, period}); });
 }
 
 CLTX_OUTLINE CLTX_FLATTEN inline void move_rows_portable(const rows& job, std::size_t period) {
   store_rows<portable_vectors>(job, period);
 }
 
-#if CLTX_X86_VECTORS
+// Adds streaming stores and string instructions.
 template <class Vectors>
 CLTX_INLINE inline void move_rows(const rows& job, std::size_t period) {
   const std::size_t width = job.region.width;
-  // Narrower rows would spend longer on sorting their width than they save.
-  if (width >= 24 && streams_packed(job))
-    return stream_packed<Vectors, 3>(job, [width](std::byte* to, const std::byte* from)
-                                              CLTX_INLINE { move_short<Vectors, block>(to, from, width); });
-  if (job.how.stream && width >= shortest_streamed_row) return stream_rows<Vectors>(job, period);
-  if (period == 0 && job.how.copy_with_strings && width >= shortest_string)
+  if (width >= tuning::narrowest_collected_row && streams_packed(job)) {
+    constexpr std::size_t lines_per_row = tuning::shortest_streamed_row / cache_line - 1;
+    return stream_packed<Vectors, lines_per_row>(
+        job, [width](std::byte* to, const std::byte* from)
+                 CLTX_INLINE { move_short<Vectors, block>(to, from, width); });
+  }
+  if (job.how.stream && width >= tuning::shortest_streamed_row) return stream_rows<Vectors>(job, period);
+  const bool long_rows = width >= tuning::shortest_string, copies = period == no_period;
+  if (long_rows && copies && job.how.copy_with_strings)
     return for_each_row(job, [width](std::byte* to, const std::byte* from)
                                  CLTX_INLINE { Vectors::copy_string(to, from, width); });
-  if (period != 0 && period <= 8 && job.how.fill_with_strings && width >= shortest_string)
+  if (long_rows && !copies && period <= word_size && job.how.fill_with_strings)
     return for_each_row(job, [=](std::byte* to, const std::byte* from)
                                  CLTX_INLINE { repeat_row<Vectors>(to, width, row_source{from, period}); });
   if constexpr (Vectors::size == portable_vectors::size)
-    move_rows_portable(job, period);
+    move_rows_portable(job, period);  // the same code, so it is compiled once
   else
     store_rows<Vectors>(job, period);
 }
 
+// Shuffles the rows that it can, and moves the rest.
+CLTX_INLINE inline void shuffle_then_move(const rows& job, std::size_t period, auto shuffle, auto move_rest) {
+  const std::size_t shuffled = may_shuffle(job) ? shuffle(job) : 0;
+  if (shuffled == 0)
+    move_rest(job, period);
+  else if (shuffled < job.region.height)
+    move_rest(job.after(shuffled), period);
+}
+
+#if CLTX_X86_VECTORS
 CLTX_OUTLINE CLTX_FLATTEN inline void move_rows_sse2(const rows& job, std::size_t period) {
   move_rows<sse2_vectors>(job, period);
 }
@@ -57,71 +69,30 @@ CLTX_AVX2 CLTX_FLATTEN inline void move_rows_avx2(const rows& job, std::size_t p
 CLTX_AVX512 CLTX_FLATTEN inline void move_rows_avx512(const rows& job, std::size_t period) {
   move_rows<avx512_vectors>(job, period);
 }
+CLTX_AVX2 CLTX_FLATTEN inline std::size_t gather_rows_avx2(const rows& job) {
+  return gather_rows<avx2_vectors>(job);
+}
+CLTX_AVX512 CLTX_FLATTEN inline std::size_t permute_rows_avx512(const rows& job) {
+  return permute_rows<avx512_vectors>(job);
+}
 #endif
 
-inline void move_rows(const rows& job, std::size_t period = 0) {
-  if (job.region.empty()) return;
+// The loops of the instruction set that a job names. What is built on them takes them as a parameter, so that
+// tests can put an emulated set in their place.
+struct native_loops {
+  // The job must not be empty.
+  static void move(const rows& job, std::size_t period) {
 #if CLTX_X86_VECTORS
-  const auto finish = [&](auto* loops, std::size_t shuffled) {
-    if (shuffled < job.region.height) shuffled == 0 ? loops(job, period) : loops(job.after(shuffled), period);
-  };
-  switch (job.how.vectors) {
-    case isa::avx512: return finish(move_rows_avx512, may_shuffle(job) ? permute_rows(job) : 0);
-    case isa::avx2: return finish(move_rows_avx2, may_shuffle(job) ? gather_rows(job) : 0);
-    case isa::sse2: return move_rows_sse2(job, period);
-    case isa::portable: break;
-  }
+    switch (job.how.vectors) {
+      case isa::avx512: return shuffle_then_move(job, period, permute_rows_avx512, move_rows_avx512);
+      case isa::avx2: return shuffle_then_move(job, period, gather_rows_avx2, move_rows_avx2);
+      case isa::sse2: return move_rows_sse2(job, period);
+      case isa::portable: break;
+    }
 #endif
-  move_rows_portable(job, period);
-}
-
-inline void run(const copy_plan& plan, const std::byte* from, std::byte* to, tactics how) {
-  const byte_region region = plan.region;
-  from += plan.source.offset;
-  to += plan.destination.offset;
-  const rows job{region, from, plan.source.pitch, to, plan.destination.pitch, how};
-  move_rows(job);
-  // A slot is packed.
-  for (std::size_t at = 0; how.demote_source && at < region.volume(); at += cache_line) demote(from + at);
-}
-
-// Fills a row with copies of `size` bytes that hold whole patterns.
-inline void repeat_tile(std::byte* row, std::size_t width, const std::byte* tile, std::size_t size,
-                        tactics how) {
-  move_rows({{size, width / size}, tile, {}, row, {size}, how});
-  std::memcpy(row + width / size * size, tile, width % size);
-}
-
-inline constexpr std::size_t long_tile = 16384;
-
-// For patterns too long for repeat_row: a string copy also writes whole lines without fetching them.
-CLTX_OUTLINE inline void fill_by_copying(const rows& job, std::size_t period) {
-  alignas(cache_line) std::byte space[long_tile + cache_line];
-  std::byte* const tile = space + reinterpret_cast<std::uintptr_t>(job.to) % cache_line;
-  move_rows({{long_tile}, job.from, {}, tile, {}, job.how}, period);
-  for_each_row(job, [&](std::byte* row, const std::byte*) {
-    repeat_tile(row, job.region.width, tile, long_tile, job.how);
-  });
-}
-
-// A fill is a copy whose source stands still: a tile of the pattern, from which a block can be loaded at any
-// phase.
-inline void run(const fill_plan& plan, std::byte* to, tactics how) {
-  const std::size_t period = plan.pattern.size(), width = plan.region.width;
-  alignas(cache_line) std::byte tile[2 * block];
-  std::memcpy(tile, plan.pattern.data(), block);
-  std::memcpy(tile + block, plan.pattern.data(), block);
-  const rows job{plan.region, tile, {}, to + plan.destination.offset, plan.destination.pitch, how};
-  if (width > block && !tiles_a_block(period))  // blocks would drift against such a pattern
-    for_each_row(job, [&](std::byte* row, const std::byte*) {
-      repeat_tile(row, width, tile, block / period * period, how);
-    });
-  else if (width >= 4 * long_tile && period > 8 && how.copy_with_strings && how.fill_with_strings &&
-           !how.stream)
-    fill_by_copying(job, period);
-  else
-    move_rows(job, period);
-}
+    move_rows_portable(job, period);
+  }
+};
 
 }  // namespace host::detail
 CLTX_END_NAMESPACE

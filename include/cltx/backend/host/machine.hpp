@@ -1,16 +1,9 @@
 // What the host backend needs to know of the CPU. Every threshold derives from these.
 #pragma once
 
-#include <cltx/version.h>
+#include <cltx/backend/host/cpuid.hpp>
 
 #include <cstddef>
-
-#if defined(__GNUC__) && defined(__x86_64__)
-#define CLTX_X86_VECTORS 1
-#include <cpuid.h>
-#else
-#define CLTX_X86_VECTORS 0
-#endif
 
 CLTX_BEGIN_NAMESPACE
 namespace host {
@@ -28,7 +21,7 @@ inline isa best_isa() {
 #endif
 }
 
-// Cores differ in which instructions and hints pay.
+// Cores differ in which instructions and hints pay: tuning.hpp has a row for each.
 enum class core_design { other, intel, zen5 };
 
 // Set the fields by hand to force a path; `vectors` must not exceed best_isa().
@@ -44,25 +37,17 @@ struct machine {
   static machine detect() {
     machine found{best_isa()};
 #if CLTX_X86_VECTORS
-    unsigned a = 0, b = 0, c = 0, d = 0;
-    __cpuid(1, a, b, c, d);
-    const unsigned family = (a >> 8 & 15) + (a >> 20 & 255);
+    namespace cpuid = detail::cpuid;
+    const unsigned family = cpuid::family(cpuid::ask(cpuid::version_leaf));
     if (__builtin_cpu_is("intel")) found.design = core_design::intel;
-    if (__builtin_cpu_is("amd") && family >= 0x1A) found.design = core_design::zen5;
-    // Not sysconf, which on AMD adds up L3 caches that no one core can use. The leaves are Intel's and AMD's.
-    for (unsigned index = 0; index < 8; ++index) {
-      const auto describes_cache = [&](unsigned leaf) {
-        return __get_cpuid_count(leaf, index, &a, &b, &c, &d) != 0 && a % 32 != 0;
-      };
-      if (!describes_cache(4) && !describes_cache(0x8000001D)) break;
-      const std::size_t ways = (b >> 22) + 1, partitions = (b >> 12) % 1024 + 1, line = b % 4096 + 1,
-                        sets = std::size_t{c} + 1;
-      const unsigned level = a >> 5 & 7;
-      const bool holds_data = a % 32 != 2;
-      if (holds_data && level <= 3)
-        (level == 1   ? found.first_cache
-         : level == 2 ? found.core_cache
-                      : found.shared_cache) = ways * partitions * line * sets;
+    if (__builtin_cpu_is("amd") && family >= cpuid::zen5_family) found.design = core_design::zen5;
+    for (unsigned index = 0; index < cpuid::most_caches; ++index) {
+      const cpuid::cache cache = cpuid::ask_for_cache(index);
+      if (cache.type == cpuid::cache_type::none) break;
+      if (cache.type == cpuid::cache_type::instruction) continue;
+      if (cache.level == 1) found.first_cache = cache.size;
+      if (cache.level == 2) found.core_cache = cache.size;
+      if (cache.level == 3) found.shared_cache = cache.size;
     }
 #endif
     return found;

@@ -9,9 +9,7 @@
 CLTX_BEGIN_NAMESPACE
 namespace host::detail {
 
-// About what a core's L1 can have in flight; its L2 can have twice that.
-inline constexpr std::size_t prefetch_distance = 32 * cache_line;
-
+// Pitches are literal here: with pitches of 0 the source stands still, as a fill's does.
 struct rows {
   byte_region region;
   const std::byte* from;
@@ -30,16 +28,19 @@ struct rows {
             how};
   }
 
-  // The distance to a row that comes at least `count` rows later.
+  // The distance to a row that comes at least `count` rows later. The job must have rows.
   [[nodiscard]] std::size_t ahead(std::size_t count, byte_pitch pitch) const {
-    return region.depth == 1 || region.height >= 2 * count ? count * pitch.row
-                                                           : (count / region.height + 1) * pitch.slice;
+    const bool mostly_in_same_slice = region.depth == 1 || region.height >= 2 * count;
+    if (mostly_in_same_slice) return count * pitch.row;
+    return (count / region.height + 1) * pitch.slice;
   }
 };
 
+enum class unroll { no, four_times };
+
 // Calls move_row(to, from) for each row. `job` is a copy because a byte store could alias the original, which
 // would force every field to be reloaded per row.
-template <bool Unrolled = false>
+template <unroll Unroll = unroll::no>
 CLTX_INLINE inline void for_each_row(rows job, auto move_row) {
   for (std::size_t z = 0; z < job.region.depth; ++z) {
     const std::byte* const from = job.from + z * job.from_pitch.slice;
@@ -50,29 +51,37 @@ CLTX_INLINE inline void for_each_row(rows job, auto move_row) {
       from_at += job.from_pitch.row;
       to_at += job.to_pitch.row;
     };
-    if constexpr (Unrolled)
-      for (; left >= 4; left -= 4) step(), step(), step(), step();
+    if constexpr (Unroll == unroll::four_times) {
+      for (; left >= 4; left -= 4) {
+        step();
+        step();
+        step();
+        step();
+      }
+    }
     for (; left > 0; --left) step();
   }
 }
 
 // For rows of `Lines` cache lines or so. The hardware prefetches poorly across gaps, and not at all across
 // pages or for masked accesses.
-template <std::size_t Lines, int Level = 1>
+template <std::size_t Lines, cache_level Into = cache_level::first>
 CLTX_INLINE inline void for_each_prefetched_row(const rows& job, auto move_row) {
-  constexpr std::size_t lead = Level * prefetch_distance;
+  constexpr std::size_t lead =
+      Into == cache_level::first ? tuning::prefetch_distance : 2 * tuning::prefetch_distance;
   const std::size_t last = job.region.width - 1;
   const auto distance = [&](bool wanted, byte_pitch pitch) -> std::size_t {
     if (!wanted || pitch.row == 0) return 0;
     const bool has_gaps = pitch.row > last + cache_line;
-    return job.ahead(has_gaps ? lead / cache_line / Lines : lead / pitch.row + 1, pitch);
+    const std::size_t rows_ahead = has_gaps ? lead / cache_line / Lines : lead / pitch.row + 1;
+    return job.ahead(rows_ahead, pitch);
   };
-  const std::size_t from_ahead = distance(job.how.prefetch_source, job.from_pitch),
-                    to_ahead = distance(job.how.prefetch_destination, job.to_pitch);
+  const std::size_t from_ahead = distance(job.how.prefetch_source, job.from_pitch);
+  const std::size_t to_ahead = distance(job.how.prefetch_destination, job.to_pitch);
   for_each_row(job, [=](std::byte* to, const std::byte* from) CLTX_INLINE {
     const auto prefetch_row = [last](const std::byte* row, std::size_t ahead) CLTX_INLINE {
-      for (std::size_t line = 0; line + 1 < Lines; ++line) prefetch<Level>(row, ahead + line * cache_line);
-      prefetch<Level>(row, ahead + last);
+      for (std::size_t line = 0; line + 1 < Lines; ++line) prefetch<Into>(row, ahead + line * cache_line);
+      prefetch<Into>(row, ahead + last);
     };
     if (from_ahead != 0) prefetch_row(from, from_ahead);
     if (to_ahead != 0) prefetch_row(to, to_ahead);

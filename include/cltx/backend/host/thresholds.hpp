@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cltx/backend/host/machine.hpp>
+#include <cltx/backend/host/tuning.hpp>
 #include <cltx/plan.hpp>
 
 #include <cstddef>
@@ -9,64 +10,67 @@
 CLTX_BEGIN_NAMESPACE
 namespace host {
 
-// The string instructions take a while to start.
-inline constexpr std::size_t shortest_string = 40 * cache_line;
-
-// The nearest place that holds all the bytes of a transfer.
-enum class residence : unsigned char { core_cache, shared_cache, memory };
-
-// The time that a transfer takes, as the bytes that a contiguous one would touch meanwhile. Rows that are far
-// apart cost a TLB entry each and defeat the prefetcher.
-constexpr std::size_t effort(const auto& plan) {
-  const std::size_t touched = touched_bytes(plan);
-  if (plan.region.height == 1) return touched;
-  std::size_t pitch = plan.destination.pitch.row;
-  if constexpr (requires { plan.source; })
-    pitch = pitch > plan.source.pitch.row ? pitch : plan.source.pitch.row;
-  const std::size_t gap = pitch - plan.region.width, per_row = 8 + (gap < 4096 ? gap : 4096) / 32;
-  return touched + per_row * plan.region.height * plan.region.depth;
-}
-
 // For a slot of a staging ring: a device's DMA is several times slower on lines that are in a core's cache.
 enum class dma : unsigned char { none, reads_destination, overwrites_source };
 
-// The L3 of Intel's servers is no faster than a streaming store, and most of it is other cores'.
-constexpr std::size_t usable_cache(const machine& cpu) {
-  return cpu.design == core_design::intel && cpu.shared_cache / 24 > cpu.core_cache ? 24 * cpu.core_cache
-                                                                                    : cpu.shared_cache;
+namespace detail {
+
+constexpr std::size_t widest_pitch(const fill_plan& plan) { return plan.destination.pitch.row; }
+
+constexpr std::size_t widest_pitch(const copy_plan& plan) {
+  return cltx::detail::larger(plan.source.pitch.row, plan.destination.pitch.row);
 }
 
-// Below this a transfer needs neither hints nor threads.
-constexpr std::size_t small_effort(const machine& cpu) { return 5 * cpu.first_cache; }
+// Some quarters of the part of the L3 that a transfer may count on.
+constexpr std::size_t usable_cache(const machine& cpu, std::size_t quarters) {
+  const std::size_t limit = tuning::of(cpu.design).usable_shared_cache;
+  const std::size_t usable =
+      cpu.shared_cache / limit > cpu.core_cache ? limit * cpu.core_cache : cpu.shared_cache;
+  return usable / tuning::whole_cache * quarters;
+}
 
-// A miss costs a fill or a string copy no fetch, so those gain from a cache that they only nearly fit.
-template <class Plan>
-constexpr residence residence_of(const machine& cpu, const Plan& plan) {
-  const std::size_t quarters = std::same_as<Plan, fill_plan>                                             ? 4
-                               : cpu.design == core_design::zen5 && plan.region.width >= shortest_string ? 5
-                                                                                                         : 3;
-  if (touched_bytes(plan) > usable_cache(cpu) / 4 * quarters) return residence::memory;
-  // Short rows are often not in this core's cache even if they fit, and prefetching costs little if they are.
-  const bool short_rows = std::same_as<Plan, copy_plan> && plan.region.width <= 2 * cache_line;
-  const std::size_t nearby = short_rows ? small_effort(cpu) : cpu.core_cache;
+}  // namespace detail
+
+// The time that a transfer takes, as the bytes that a contiguous one would touch meanwhile.
+constexpr std::size_t effort(const auto& plan) {
+  const std::size_t touched = touched_bytes(plan);
+  if (plan.region.height == 1) return touched;
+  const std::size_t gap =
+      cltx::detail::smaller(detail::widest_pitch(plan) - plan.region.width, tuning::costliest_gap);
+  const std::size_t per_row = tuning::row_effort + gap / tuning::gap_bytes_per_effort;
+  return touched + per_row * plan.region.height * plan.region.depth;
+}
+
+constexpr std::size_t small_effort(const machine& cpu) { return tuning::small_effort * cpu.first_cache; }
+
+constexpr residence residence_of(const machine& cpu, const copy_plan& plan) {
+  const bool long_rows = plan.region.width >= tuning::shortest_string;
+  const std::size_t quarters = long_rows ? tuning::of(cpu.design).long_copy_quarters : tuning::copy_quarters;
+  if (touched_bytes(plan) > detail::usable_cache(cpu, quarters)) return residence::memory;
+  const std::size_t nearby = plan.region.width <= tuning::short_row ? small_effort(cpu) : cpu.core_cache;
   return effort(plan) < nearby ? residence::core_cache : residence::shared_cache;
 }
 
-// Streaming stores evict nothing, so the start of a fill can stay in the cache for whatever reads it next.
-template <class Plan>
-constexpr bool stays_cached(const machine& cpu, const Plan& plan, std::size_t index, std::size_t parts) {
-  return std::same_as<Plan, fill_plan> &&
-         touched_bytes(plan) / parts * (index + 1) <= usable_cache(cpu) / 4 * 3;
+constexpr residence residence_of(const machine& cpu, const fill_plan& plan) {
+  if (touched_bytes(plan) > detail::usable_cache(cpu, tuning::fill_quarters)) return residence::memory;
+  return effort(plan) < cpu.core_cache ? residence::core_cache : residence::shared_cache;
 }
 
-// While the bytes fit the cache, one part a thread keeps them in the same core from one command to the next.
-// Beyond that, several let the other threads make up for a slow one.
+// Whether the index-th of `parts` is written through the cache although the whole is streamed.
+constexpr bool stays_cached(const machine& cpu, const fill_plan& plan, std::size_t index, std::size_t parts) {
+  const std::size_t end = touched_bytes(plan) / parts * (index + 1);
+  return end <= detail::usable_cache(cpu, tuning::cached_fill_quarters);
+}
+
+constexpr bool stays_cached(const machine&, const copy_plan&, std::size_t, std::size_t) { return false; }
+
 constexpr std::size_t count_parts(const machine& cpu, std::size_t effort, std::size_t threads) {
-  const std::size_t worthwhile = effort / (2 * cpu.first_cache + 1) + 1;
-  // Handing work to another core takes about as long as moving a few L1 caches of bytes.
-  if (threads <= 1 || effort < 16 * cpu.first_cache) return 1;
+  if (threads <= 1 || effort < tuning::least_shared_effort * cpu.first_cache) return 1;
+  const std::size_t least_part = tuning::least_part_effort * cpu.first_cache + 1;  // never 0
+  const std::size_t worthwhile = effort / least_part + 1;
   if (worthwhile <= threads) return worthwhile;
-  return effort / threads < 16 * cpu.core_cache ? threads : 8 * threads;
+  if (effort / threads < tuning::most_affine_effort * cpu.core_cache) return threads;
+  return tuning::balancing_parts_per_thread * threads;
 }
 
 struct tactics {
@@ -77,15 +81,16 @@ struct tactics {
 };
 
 constexpr tactics tactics_for(const machine& cpu, residence where, dma next) {
-  const bool beyond_core = where != residence::core_cache, in_memory = where == residence::memory;
-  const bool older = cpu.design == core_design::other;
+  const tuning::core& core = tuning::of(cpu.design);
+  const bool nearby = where == residence::core_cache;
+  const bool vectors_fill_faster = nearby && core.fills_nearby_with_avx512 && cpu.vectors >= isa::avx512;
   return {.vectors = cpu.vectors,
-          .prefetch_source = beyond_core,
-          .prefetch_destination = older ? in_memory : beyond_core,
-          .stream = in_memory || next == dma::reads_destination,
-          .copy_with_strings = !older,  // on earlier Zen cores they crawl at some alignments
-          .fill_with_strings = beyond_core || cpu.design != core_design::zen5 || cpu.vectors < isa::avx512,
-          .demote_source = cpu.design == core_design::intel && next == dma::overwrites_source};
+          .prefetch_source = !nearby,
+          .prefetch_destination = !nearby && where >= core.prefetch_destination_from,
+          .stream = where == residence::memory || next == dma::reads_destination,
+          .copy_with_strings = core.copies_with_strings,
+          .fill_with_strings = !vectors_fill_faster,
+          .demote_source = core.demotes_lines && next == dma::overwrites_source};
 }
 
 }  // namespace host

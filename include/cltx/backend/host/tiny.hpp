@@ -10,14 +10,14 @@
 CLTX_BEGIN_NAMESPACE
 namespace host::detail {
 
-inline constexpr std::size_t tiny_height = 16;
-
 constexpr bool is_tiny(const machine& cpu, const copy_plan& plan) {
-  return plan.region.height * plan.region.depth <= tiny_height && plan.region.volume() <= cpu.first_cache / 2;
+  return plan.region.height * plan.region.depth <= tuning::most_tiny_rows &&
+         plan.region.volume() <= cpu.first_cache / tuning::tiny_copies_in_first_cache;
 }
 
 constexpr bool is_tiny(const machine&, const fill_plan& plan) {
-  return plan.region.height == 1 && plan.region.width <= 16 * block && tiles_a_block(plan.pattern.size());
+  return plan.region.height == 1 && plan.region.width <= tuning::longest_tiny_fill &&
+         tiles_a_block(plan.pattern.size());
 }
 
 // Up to a cache line, calling memcpy would cost more than the bytes.
@@ -31,11 +31,11 @@ CLTX_INLINE inline void copy_tiny_row(std::byte* to, const std::byte* from, std:
 CLTX_INLINE inline void run_tiny(const copy_plan& plan, const std::byte* from, std::byte* to) {
   from += plan.source.offset;
   to += plan.destination.offset;
-  const std::size_t width = plan.region.width;
-  if (plan.region.height == 1) return copy_tiny_row(to, from, width);
-  for_each_row({plan.region, from, plan.source.pitch, to, plan.destination.pitch, {}},
-               [width](std::byte* row, const std::byte* source)
-                   CLTX_INLINE { copy_tiny_row(row, source, width); });
+  const byte_region region = plan.region;
+  if (region.height == 1) return copy_tiny_row(to, from, region.width);
+  const rows job{region, from, plan.source.pitch, to, plan.destination.pitch, {}};
+  for_each_row(job, [=](std::byte* row, const std::byte* source)
+                        CLTX_INLINE { copy_tiny_row(row, source, region.width); });
 }
 
 CLTX_INLINE inline void run_tiny(const fill_plan& plan, std::byte* to) {

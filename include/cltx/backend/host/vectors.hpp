@@ -18,13 +18,17 @@
 CLTX_BEGIN_NAMESPACE
 namespace host::detail {
 
+// The cache that a prefetch fills. The values are the compiler's degrees of locality.
+enum class cache_level { first = 3, second = 2 };
+
 // A hint only: the address need not be valid, which is why it is not formed as a pointer.
-template <int Level = 1>
+template <cache_level Into = cache_level::first>
 CLTX_INLINE inline void prefetch([[maybe_unused]] const std::byte* base,
                                  [[maybe_unused]] std::size_t offset) {
 #if defined(__GNUC__)
-  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(base) + offset), 0,
-                     4 - Level);
+  constexpr int for_reading = 0;
+  const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(base) + offset;
+  __builtin_prefetch(reinterpret_cast<const void*>(address), for_reading, static_cast<int>(Into));
 #endif
 }
 
@@ -35,10 +39,25 @@ inline void demote([[maybe_unused]] const std::byte* line) {
 #endif
 }
 
-// Each set has `size`, the bytes in a vector, and `move<N>`, for N a power of two up to that. Those of x86
-// add `stream`, which writes one aligned vector past the cache; `fence`, which makes streamed bytes visible
-// to other threads; and the string instructions `copy_string` and `repeat_word`, which writes 8 bytes many
-// times.
+// What `repeat_word` repeats, in bytes.
+inline constexpr std::size_t word_size = 8;
+
+// Which source byte each byte of a destination vector takes, and which bytes of either belong to rows.
+template <std::size_t Size>
+struct shuffle_table {
+  alignas(Size) std::uint8_t index[Size] = {};
+  std::uint64_t from_mask = 0, to_mask = 0;
+};
+
+// Every set has:
+//   size          the bytes in a vector
+//   move<N>       moves N bytes, a power of two up to `size`
+// Those of x86 add:
+//   stream        writes one aligned vector past the cache
+//   fence         makes streamed bytes visible to other threads
+//   copy_string   copies with the string instruction
+//   repeat_word   writes one word many times, with the string instruction
+// AVX2 has `gather` and AVX-512 has `permutation`, which apply a shuffle_table.
 struct portable_vectors {
   static constexpr std::size_t size = 16;
 
@@ -79,6 +98,21 @@ struct avx2_vectors : sse2_vectors {
     _mm256_stream_si256(reinterpret_cast<__m256i*>(to), load(from));
   }
 
+  // Has no masks, so it reads and writes all its bytes. The instruction cannot cross half a vector.
+  struct gather {
+    static constexpr std::size_t size = 16;
+
+    CLTX_AVX2 explicit gather(const shuffle_table<size>& table)
+        : index{_mm_load_si128(reinterpret_cast<const __m128i*>(table.index))} {}
+
+    CLTX_AVX2 void operator()(std::byte* to, const std::byte* from) const {
+      const __m128i loaded = _mm_loadu_si128(reinterpret_cast<const __m128i*>(from));
+      _mm_storeu_si128(reinterpret_cast<__m128i*>(to), _mm_shuffle_epi8(loaded, index));
+    }
+
+    __m128i index;
+  };
+
  private:
   CLTX_AVX2 static __m256i load(const std::byte* from) {
     return _mm256_loadu_si256(reinterpret_cast<const __m256i*>(from));
@@ -98,6 +132,20 @@ struct avx512_vectors : avx2_vectors {
   CLTX_AVX512 static void stream(std::byte* to, const std::byte* from) {
     _mm512_stream_si512(reinterpret_cast<__m512i*>(to), _mm512_loadu_si512(from));
   }
+
+  // Touches only the bytes in the table's masks.
+  struct permutation {
+    CLTX_AVX512 explicit permutation(const shuffle_table<size>& table)
+        : index{_mm512_load_si512(table.index)}, from_mask{table.from_mask}, to_mask{table.to_mask} {}
+
+    CLTX_AVX512 void operator()(std::byte* to, const std::byte* from) const {
+      const __m512i loaded = _mm512_maskz_loadu_epi8(from_mask, from);
+      _mm512_mask_storeu_epi8(to, to_mask, _mm512_maskz_permutexvar_epi8(to_mask, index, loaded));
+    }
+
+    __m512i index;
+    __mmask64 from_mask, to_mask;
+  };
 };
 
 #endif
