@@ -50,7 +50,7 @@ function(cltx_add_blit_kernels name)
   add_dependencies(${name} ${name}_header)
   target_include_directories(${name} INTERFACE "$<BUILD_INTERFACE:${directory}/include>")
   target_compile_features(${name} INTERFACE cxx_std_20)
-  set_target_properties(${name} PROPERTIES CLTX_GPUS "${built_gpus}")
+  set_target_properties(${name} PROPERTIES CLTX_GPUS "${built_gpus}" CLTX_SOURCE "${directory}/blit.cl")
 endfunction()
 
 # The newest first, since each release knows more GPUs.

@@ -53,7 +53,8 @@ if(NOT executor STREQUAL serial)
 endif()
 
 if(CLTX_HSA_INCLUDE_DIR AND CLTX_HSA_LIBRARY)
-  set(CLTX_AMD_GPUS gfx803 gfx90a gfx942 gfx1100 gfx1201 CACHE STRING "The GPUs that the examples have kernels for")
+  set(CLTX_AMD_GPUS gfx803 gfx90a gfx942 gfx1030 gfx1100 gfx1201
+      CACHE STRING "The GPUs that the examples have kernels for")
   cltx_add_blit_kernels(cltx_amd_kernels GPUS ${CLTX_AMD_GPUS} OPTIONAL)
 endif()
 

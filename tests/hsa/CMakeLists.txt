@@ -1,5 +1,6 @@
-cltx_test_program(hsa_tests backend.cpp)
-target_link_libraries(hsa_tests PRIVATE cltx::hsa ${CMAKE_DL_LIBS})
+file(GLOB hsa_test_sources CONFIGURE_DEPENDS *.cpp)
+cltx_test_program(hsa_tests ${hsa_test_sources})
+target_link_libraries(hsa_tests PRIVATE cltx::hsa cltx_amd_kernels ${CMAKE_DL_LIBS})
 add_dependencies(hsa_tests cltx_icd_hsa)
 set(on_hsa_runtime "OCL_ICD_VENDORS=$<TARGET_FILE:cltx_icd_hsa>")
 
@@ -14,31 +15,51 @@ else()
   cltx_test(hsa.no_gpu.runtime COMMAND opencl_tests "rect*" ENVIRONMENT ${on_hsa_runtime} LABELS hsa)
 endif()
 
-# The simulator has the driver functions that runtime 5.2 imports. From 6 on the runtime links them statically.
-file(STRINGS "${CLTX_HSA_INCLUDE_DIR}/hsa/hsa_ext_amd.h" is_simulable REGEX "define HSA_AMD_INTERFACE_VERSION_MINOR 0$")
-if(NOT is_simulable)
-  cltx_skipped_test(hsa.simulated "the simulator needs HSA runtime 5.2, as in Debian 12" LABELS hsa)
+find_path(CLTX_DRM_INCLUDE_DIR libdrm/amdgpu.h)
+mark_as_advanced(CLTX_DRM_INCLUDE_DIR)
+get_target_property(gpus_with_kernels cltx_amd_kernels CLTX_GPUS)
+if(NOT CLTX_DRM_INCLUDE_DIR OR NOT gpus_with_kernels)
+  cltx_skipped_test(hsa.simulated "the simulator needs the headers of libdrm, Clang and lld" LABELS hsa)
   return()
 endif()
-
-add_library(simulator SHARED simulator/engines.cpp simulator/events.cpp simulator/inert.cpp simulator/memory.cpp
-            simulator/topology.cpp)
-set_source_files_properties(simulator/inert.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-set_target_properties(simulator PROPERTIES OUTPUT_NAME hsakmt SOVERSION 1 CXX_VISIBILITY_PRESET default UNITY_BUILD ON
-                      LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/simulator")
-target_compile_features(simulator PRIVATE cxx_std_20)
-target_link_libraries(simulator PRIVATE Threads::Threads)
-target_link_options(simulator PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/simulator/exports.map")
+add_subdirectory(simulator)
 add_dependencies(hsa_tests simulator)
 
-function(cltx_simulated_test name machine)
-  cltx_test(hsa.${name} LABELS hsa ${ARGN} ENVIRONMENT "LD_LIBRARY_PATH=$<TARGET_FILE_DIR:simulator>"
-            "CLTX_SIMULATE=${machine}" ${on_hsa_runtime} ASAN_OPTIONS=detect_leaks=0) # the HSA runtime leaks at exit
+set(CLTX_NEWER_HSA_PREFIX "${PROJECT_SOURCE_DIR}/build/newer"
+    CACHE PATH "Where a second HSA runtime, 6.3 or later, is installed for the simulated tests")
+
+# cltx_simulated_test(NAME system|newer MACHINE COMMAND ... [ENVIRONMENT ...]). MACHINE starts with its GPU.
+function(cltx_simulated_test name runtime machine)
+  string(REGEX MATCH "^[^ ]+" gpu "${machine}")
+  set(name hsa.${runtime}.${gpu}.${name})
+  # The HSA runtime leaks at exit, and GCC's sanitizer would rather be loaded first.
+  set(environment "LD_PRELOAD=$<TARGET_FILE:simulator>" "CLTX_SIMULATE=${machine}" ${on_hsa_runtime}
+      ASAN_OPTIONS=detect_leaks=0:verify_asan_link_order=0)
+  if(runtime STREQUAL newer)
+    list(APPEND environment "LD_LIBRARY_PATH=${CLTX_NEWER_HSA_PREFIX}/lib")
+  endif()
+
+  if(runtime STREQUAL newer AND NOT EXISTS "${CLTX_NEWER_HSA_PREFIX}/lib/libhsa-runtime64.so.1")
+    cltx_skipped_test(${name} "there is no HSA runtime in ${CLTX_NEWER_HSA_PREFIX}" LABELS hsa)
+  elseif(NOT gpu IN_LIST gpus_with_kernels)
+    cltx_skipped_test(${name} "the blit kernels were not built for ${gpu}" LABELS hsa)
+  else()
+    cltx_test(${name} LABELS hsa ${ARGN} ENVIRONMENT ${environment})
+  endif()
 endfunction()
 
-cltx_simulated_test(gfx90a gfx90a COMMAND hsa_tests "[any],[simulator]")
-cltx_simulated_test(gfx1030.no_peers.no_atomics "gfx1030 no-peers no-atomics" COMMAND hsa_tests "[any],[simulator]")
-cltx_simulated_test(gfx803 gfx803 COMMAND hsa_tests "[no-engine]")
-cltx_simulated_test(sdma_off gfx90a ENVIRONMENT HSA_ENABLE_SDMA=0 COMMAND hsa_tests "[no-engine]")
-cltx_simulated_test(runtime gfx90a COMMAND opencl_tests "~[layer]~[.]")
-cltx_simulated_test(runtime.no_peers no-peers COMMAND opencl_tests "*peer-to-peer*,*model")
+set(backend_tests hsa_tests "~[no-gpu]~[no-engine]~[.]")
+set(runtime_tests opencl_tests "~[layer]~[.]")
+
+# Debian 12's runtime, 5.2, knows no GPU after gfx1030 and gfx90a.
+cltx_simulated_test(simulator system "gfx90a small-bar" COMMAND simulator_tests)
+cltx_simulated_test(simulator system "gfx1030" COMMAND simulator_tests ENVIRONMENT HSA_ENABLE_SDMA=0)
+cltx_simulated_test(simulator newer "gfx1201 svm" COMMAND simulator_tests)
+cltx_simulated_test(backend system "gfx90a" COMMAND ${backend_tests})
+cltx_simulated_test(backend system "gfx1030 small-bar no-atomics" COMMAND ${backend_tests})
+cltx_simulated_test(backend system "gfx803" COMMAND hsa_tests "[no-engine]")
+cltx_simulated_test(runtime system "gfx90a" COMMAND ${runtime_tests})
+cltx_simulated_test(backend newer "gfx942 xgmi" COMMAND ${backend_tests})
+cltx_simulated_test(backend newer "gfx1100 svm" COMMAND ${backend_tests})
+cltx_simulated_test(backend newer "gfx1201 no-peers" COMMAND ${backend_tests})
+cltx_simulated_test(runtime newer "gfx942 xgmi svm" COMMAND ${runtime_tests})

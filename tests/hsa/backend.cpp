@@ -142,10 +142,11 @@ TEST_CASE("failed allocations, pins and mappings leak nothing and hang nothing",
     cltx::outcome result;
     {
       cltx::hsa_backend<> backend{machine(), cramped};
-      for (std::atomic<int>* left : {&control.allocations_left, &control.pins_left, &control.mappings_left})
-        *left = static_cast<int>(dice.below(4)) - 1;
+      const auto failures = {&control.fail_allocations, &control.fail_pins, &control.fail_mappings};
+      for (simulator::failure* each : failures)
+        if (dice.below(4) != 0) each->after(static_cast<int>(dice.below(3)));
       result = work.start(backend);
-      control.allocations_left = control.pins_left = control.mappings_left = -1;
+      for (simulator::failure* each : failures) each->never();
       REQUIRE(work.command.done.wait());
     }
     REQUIRE((control.allocations == allocations && control.pins == 0));

@@ -1,59 +1,108 @@
-// The SDMA rings, and the thread that works through them: late, and in no fixed order between rings.
-#include "packets.hpp"
+// One thread plays all engines. Each starts late and dawdles by its own dice, so that work which lacks a
+// dependency overtakes the work that it should have followed.
+#include "engines.hpp"
 
-#include <list>
+#include "device_file.hpp"
+#include "memory.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <map>
 #include <random>
 #include <thread>
 
-using namespace simulator;
-
+namespace simulator {
 namespace {
 
-struct ring {
-  std::uint32_t node;
-  const std::uint32_t* words;
-  std::uint64_t size;
-  std::uint64_t read = 0, write = 0, doorbell = 0;  // in bytes, never wrapped
+using namespace std::chrono_literals;
+using engine_clock = std::chrono::steady_clock;
 
-  bool step() {
-    if (read == std::atomic_ref{doorbell}.load()) return false;
-    const std::size_t consumed = packet{node, words + read % size / 4}.execute();
-    std::atomic_ref{read} += 4 * consumed;
-    return consumed > 0;
-  }
+struct live_queue {
+  std::unique_ptr<engine> worker;
+  std::optional<engine_clock::time_point> next_turn{};  // none while it has nothing to do
 };
 
-auto& rings = *new std::list<ring>;
+auto& queues = *new std::map<std::uint32_t, live_queue>;  // by id
+std::minstd_rand dice;
 
-void work() {
-  for (std::minstd_rand random{1};;) {
-    bool busy = false;
-    for (const std::lock_guard lock{state_mutex}; ring & each : rings)
-      for (auto turn = 1 + random() % 12; turn > 0 && each.step(); --turn) busy = true;
-    if (!busy) std::this_thread::sleep_for(std::chrono::microseconds{random() % 50});
+// Mostly short, to keep the tests quick, and now and then long enough for many other transfers.
+std::chrono::microseconds random_delay() {
+  const std::size_t longest = random_below(16) == 0 ? 1000 : 60;
+  return std::chrono::microseconds{random_below(longest)};
+}
+
+// Whether the queue has work, be it done now or later.
+bool give_turn(live_queue& queue) {
+  constexpr std::size_t longest_turn = 48;
+  if (!queue.next_turn) {
+    if (!queue.worker->is_ready()) return false;
+    queue.next_turn = engine_clock::now() + random_delay();
   }
+  if (engine_clock::now() < *queue.next_turn) return true;
+  for (std::size_t steps = 1 + random_below(longest_turn); steps > 0 && queue.worker->is_ready(); --steps)
+    queue.worker->step();
+  queue.next_turn.reset();
+  return true;
+}
+
+// A doorbell is a plain store, so it has to be polled: ever more rarely while nothing happens.
+void play_engines() {
+  constexpr auto shortest_nap = 1us, longest_nap = 1000us;
+  for (auto nap = shortest_nap;;) {
+    std::this_thread::sleep_for(nap);
+    nap = std::min(nap + nap / 4 + 1us, longest_nap);
+    const std::lock_guard lock{driver_mutex};
+    for (auto& [id, queue] : queues)
+      if (give_turn(queue)) nap = shortest_nap;
+  }
+}
+
+std::unique_ptr<engine> engine_of_type(std::uint32_t type, const queue_layout& queue) {
+  if (type == KFD_IOC_QUEUE_TYPE_COMPUTE_AQL) return make_compute_engine(queue);
+  // The packets of gfx8 differ, and the runtime does not use its SDMA engines unless forced to.
+  if (control().machine.generation() < 9) return nullptr;
+  if (type == KFD_IOC_QUEUE_TYPE_SDMA) return make_sdma_engine(queue, control().sdma_bytes);
+  if (type == KFD_IOC_QUEUE_TYPE_SDMA_XGMI) return make_sdma_engine(queue, control().xgmi_sdma_bytes);
+  return nullptr;
 }
 
 }  // namespace
 
-// There are no shaders here, so the runtime cannot fall back to one unnoticed.
-HSAKMT_STATUS hsaKmtCreateQueue(HSAuint32 node, HSA_QUEUE_TYPE type, HSAuint32 /*percentage*/,
-                                HSA_QUEUE_PRIORITY /*priority*/, void* address, HSAuint64 size,
-                                HsaEvent* /*event*/, HsaQueueResource* resource) {
-  if (type != HSA_QUEUE_SDMA) return HSAKMT_STATUS_NOT_SUPPORTED;
+error create_queue(kfd_ioctl_create_queue_args& arguments) {
+  // Before gfx9 the thunk finds the doorbell from the queue's id, and the offset is that of the page.
+  const bool wide_doorbells = control().machine.generation() >= 9;
+  const std::uint64_t doorbell_size = wide_doorbells ? 8 : 4;
+  std::uint32_t id = 0;
+  while (queues.contains(id)) ++id;
+  const std::uint64_t doorbell = id * doorbell_size;
+  if (doorbell >= page_size || control().fail_queues.strikes()) return ENOMEM;
+
+  const queue_layout layout{
+      gpu_id{arguments.gpu_id},       arguments.ring_base_address,     arguments.ring_size,
+      arguments.read_pointer_address, arguments.write_pointer_address, doorbell_page() + doorbell};
+  std::fill_n(layout.doorbell, doorbell_size, std::byte{});
+  std::unique_ptr<engine> worker = engine_of_type(arguments.queue_type, layout);
+  if (!worker) return EINVAL;
+  queues[id].worker = std::move(worker);
+  arguments.queue_id = id;
+  arguments.doorbell_offset = wide_doorbells ? doorbell : 0;
+
   static std::once_flag started;
-  std::call_once(started, [] { std::thread{work}.detach(); });
-  const std::lock_guard lock{state_mutex};
-  ring& made = rings.emplace_back(ring{node, static_cast<const std::uint32_t*>(address), size});
-  resource->QueueId = reinterpret_cast<std::uintptr_t>(&made);
-  resource->Queue_read_ptr_aql = &made.read;
-  resource->Queue_write_ptr_aql = &made.write;
-  resource->Queue_DoorBell_aql = &made.doorbell;
-  return ok;
+  std::call_once(started, [] { std::thread{play_engines}.detach(); });
+  return success;
 }
 
-HSAKMT_STATUS hsaKmtDestroyQueue(HSA_QUEUEID id) {
-  const std::lock_guard lock{state_mutex};
-  rings.remove_if([id](const ring& each) { return reinterpret_cast<std::uintptr_t>(&each) == id; });
-  return ok;
+error destroy_queue(const kfd_ioctl_destroy_queue_args& arguments) {
+  return queues.erase(arguments.queue_id) == 1 ? success : EINVAL;
 }
+
+std::size_t random_below(std::size_t limit) { return dice() % limit; }
+
+std::uint64_t timestamp() { return static_cast<std::uint64_t>(engine_clock::now().time_since_epoch() / 1ns); }
+
+void count_down(gpu_id gpu, std::uint64_t address) {
+  if (shared_at<std::int64_t>(gpu, address).fetch_sub(1) <= 0)
+    fault("a completion signal had already ended: it was shared, or reused too early", address);
+}
+
+}  // namespace simulator

@@ -1,55 +1,104 @@
-// The events on which the runtime's threads sleep.
-#include "state.hpp"
+#include "events.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <condition_variable>
-#include <set>
+#include <cstring>
+#include <span>
+#include <vector>
 
-using namespace simulator;
-
+namespace simulator {
 namespace {
 
-auto& raised = *new std::set<HSAuint32>;
-auto& changed = *new std::condition_variable;
-HSAuint32 last_id = 0;
+struct event {
+  bool exists = false;
+  bool is_for_signal = false;
+  bool pending = false;   // raised while nobody waited
+  std::uint64_t age = 1;  // grows each time that it is raised
+  std::size_t waiters = 0;
+};
+
+auto& events = *new std::array<event, KFD_SIGNAL_EVENT_LIMIT>;
+auto& event_raised = *new std::condition_variable;
+
+bool is_event(std::uint32_t id) { return id < events.size() && events[id].exists; }
+
+// Since version 1.14 a waiter may say at what age it last saw a signal's event, in the first word of its
+// record.
+std::uint64_t age_in(const kfd_event_data& record) {
+  std::uint64_t age = 0;
+  if (events[record.event_id].is_for_signal) std::memcpy(&age, &record, sizeof age);
+  return age;
+}
 
 }  // namespace
 
-void simulator::raise_event(std::uint32_t id) {
-  raised.insert(id);
-  changed.notify_all();
+error create_event(kfd_ioctl_create_event_args& arguments) {
+  // The runtime takes an id of 0 for no event.
+  const auto unused =
+      std::find_if(events.begin() + 1, events.end(), [](const event& each) { return !each.exists; });
+  if (unused == events.end()) return ENOSPC;
+  unused->exists = true;
+  unused->pending = false;
+  unused->is_for_signal = arguments.event_type == KFD_IOC_EVENT_SIGNAL;
+  const auto id = static_cast<std::uint32_t>(unused - events.begin());
+  arguments.event_id = arguments.event_trigger_data = arguments.event_slot_index = id;
+  arguments.event_page_offset = page_size;  // the thunk has its own page, and only tests this for 0
+  return success;
 }
 
-HSAKMT_STATUS hsaKmtCreateEvent(HsaEventDescriptor* description, bool /*manual_reset*/, bool /*raised*/,
-                                HsaEvent** event) {
-  const std::lock_guard lock{state_mutex};
-  *event = new HsaEvent{};
-  (*event)->EventId = (*event)->EventData.HWData3 = ++last_id;
-  (*event)->EventData.EventType = description->EventType;
-  (*event)->EventData.HWData2 = reinterpret_cast<std::uintptr_t>(&mailbox);
-  return ok;
+error destroy_event(const kfd_ioctl_destroy_event_args& arguments) {
+  if (const error unknown = raise_event(arguments.event_id)) return unknown;
+  events[arguments.event_id].exists = false;
+  return success;
 }
 
-HSAKMT_STATUS hsaKmtDestroyEvent(HsaEvent* event) { return delete event, ok; }
-
-HSAKMT_STATUS hsaKmtSetEvent(HsaEvent* event) {
-  const std::lock_guard lock{state_mutex};
-  return raise_event(event->EventId), ok;
+error reset_event(const kfd_ioctl_reset_event_args& arguments) {
+  if (!is_event(arguments.event_id)) return EINVAL;
+  events[arguments.event_id].pending = false;
+  return success;
 }
 
-// Also returns early, as the real one may.
-HSAKMT_STATUS hsaKmtWaitOnMultipleEvents(HsaEvent* events[], HSAuint32 count, bool /*all*/,
-                                         HSAuint32 milliseconds) {
-  std::unique_lock lock{state_mutex};
-  const auto one_is_raised = [&] {
-    return std::any_of(events, events + count,
-                       [](HsaEvent* event) { return raised.erase(event->EventId) != 0; });
+error raise_event(std::uint32_t id) {
+  if (!is_event(id)) return EINVAL;
+  event& raised = events[id];
+  ++raised.age;
+  raised.pending = raised.waiters == 0;
+  if (raised.waiters > 0) event_raised.notify_all();
+  return success;
+}
+
+// The runtime only ever waits for any one of its events. This returns early at times, as HSA allows a wait
+// to.
+error wait_for_events(kfd_ioctl_wait_events_args& arguments, std::unique_lock<std::mutex>& lock) {
+  constexpr std::uint32_t longest_sleep = 50;  // ms
+  const std::span records{reinterpret_cast<kfd_event_data*>(arguments.events_ptr), arguments.num_events};
+  if (!std::ranges::all_of(records, is_event, &kfd_event_data::event_id)) return EINVAL;
+
+  bool was_pending = false;
+  std::vector<std::uint64_t> known_ages;
+  for (const kfd_event_data& record : records) {
+    event& awaited = events[record.event_id];
+    was_pending |= awaited.pending;
+    awaited.pending = false;
+    ++awaited.waiters;
+    known_ages.push_back(age_in(record) != 0 ? age_in(record) : awaited.age);
+  }
+  const auto one_was_raised = [&] {
+    for (std::size_t i = 0; i < records.size(); ++i)
+      if (events[records[i].event_id].age != known_ages[i]) return true;
+    return was_pending;
   };
-  return changed.wait_for(lock, std::chrono::milliseconds{std::min(milliseconds, 20U)}, one_is_raised)
-             ? ok
-             : HSAKMT_STATUS_WAIT_TIMEOUT;
+  const std::chrono::milliseconds timeout{std::min(arguments.timeout, longest_sleep)};
+  const bool raised = event_raised.wait_for(lock, timeout, one_was_raised);
+
+  for (kfd_event_data& record : records) {
+    event& awaited = events[record.event_id];
+    --awaited.waiters;
+    if (age_in(record) != 0) std::memcpy(&record, &awaited.age, sizeof awaited.age);
+  }
+  arguments.wait_result = raised ? KFD_IOC_WAIT_RESULT_COMPLETE : KFD_IOC_WAIT_RESULT_TIMEOUT;
+  return success;
 }
 
-HSAKMT_STATUS hsaKmtWaitOnEvent(HsaEvent* event, HSAuint32 milliseconds) {
-  return hsaKmtWaitOnMultipleEvents(&event, 1, true, milliseconds);
-}
+}  // namespace simulator

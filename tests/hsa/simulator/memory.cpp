@@ -1,147 +1,135 @@
-// The GPUs' address space. Video memory and the aliases of pinned memory get addresses that crash the CPU.
-#include "state.hpp"
+#include "memory.hpp"
+
+#include "device_file.hpp"
+#include "svm.hpp"
 
 #include <sys/mman.h>
 
-#include <algorithm>
+#include <bitset>
+#include <cstring>
 #include <map>
-#include <vector>
+#include <memory>
 
-using namespace simulator;
-
+namespace simulator {
 namespace {
 
-constexpr std::size_t page = 4096;
-
-struct range {
-  std::byte* bytes;
-  std::size_t size;
-  std::uint32_t owner;
-  bool pinned = false;
-  std::vector<HSAuint32> mapped_for = {};
+struct allocation {
+  std::uint64_t size;
+  std::uint32_t flags;
+  std::optional<gpu_id> owner{};
+  bool is_pin = false;
+  std::byte* bytes = nullptr;
+  std::unique_ptr<file_extent> storage{};  // unless the pages are the process's own
+  std::bitset<gpu_count> mapped_for{};
 };
 
-// Never destroyed: the runtime frees memory from its own static destructors.
-auto& ranges = *new std::map<std::uintptr_t, range>;
+// By GPU address, which also serves as the handle.
+auto& allocations = *new std::map<std::uint64_t, allocation>;
 
-std::byte* reserve(std::size_t size, int access) {
-  return static_cast<std::byte*>(
-      mmap(nullptr, size, access, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
+// The driver takes the pages for writing, so a hole or a read-only page makes it refuse.
+error pin_pages(std::byte* pages, std::uint64_t size) {
+  if (control().fail_pins.strikes()) return ENOMEM;
+  if (madvise(pages, size, MADV_POPULATE_WRITE) != 0) return EFAULT;
+  ++control().pin_calls;
+  ++control().pins;
+  control().pinned_bytes += size;
+  raise_to(control().most_pinned_bytes, control().pinned_bytes);
+  return success;
 }
 
-std::uintptr_t number(const void* address) { return reinterpret_cast<std::uintptr_t>(address); }
-
-bool is_injected(std::atomic<int>& left) {
-  if (left <= 0) return left == 0;
-  --left;
-  return false;
-}
-
-auto around(std::uintptr_t address) {
-  const auto next = ranges.upper_bound(address);
-  if (next == ranges.begin()) return ranges.end();
-  const auto found = std::prev(next);
-  return address - found->first < found->second.size ? found : ranges.end();
-}
-
-// The runtime names pinned memory by its host address.
-auto named_by(const void* address) {
-  const auto pin = std::ranges::find_if(
-      ranges, [&](const auto& each) { return each.second.pinned && each.second.bytes == address; });
-  return pin != ranges.end() ? pin : around(number(address));
+gpu_id listed_gpu(std::uint64_t list, std::size_t index) {
+  return reinterpret_cast<const gpu_id*>(list)[index];
 }
 
 }  // namespace
 
-reached simulator::reach(std::uint32_t node, std::uint64_t address, std::uint64_t size) {
-  if (address == number(&mailbox)) return {reinterpret_cast<std::byte*>(&mailbox), cpu_node};
-  const auto found = around(address);
-  if (found == ranges.end() || address - found->first + size > found->second.size)
-    fault("outside any allocation or pin", address);
-  if (std::ranges::count(found->second.mapped_for, node) == 0) fault("not mapped for this GPU", address);
-  return {found->second.bytes + (address - found->first), found->second.owner};
+error allocate_memory(kfd_ioctl_alloc_memory_of_gpu_args& arguments) {
+  allocation made{arguments.size, arguments.flags};
+  if (made.size == 0) return EINVAL;
+  if ((made.flags & KFD_IOC_ALLOC_MEM_FLAGS_VRAM) != 0) made.owner = gpu_id{arguments.gpu_id};
+  if ((made.flags & KFD_IOC_ALLOC_MEM_FLAGS_USERPTR) != 0) {
+    made.bytes = reinterpret_cast<std::byte*>(arguments.mmap_offset);
+    // The thunk's own system memory has one address. What it pins for a caller gets a second.
+    made.is_pin = arguments.mmap_offset != arguments.va_addr;
+  }
+
+  if (made.is_pin) {
+    if (const error refused = pin_pages(made.bytes, made.size)) return refused;
+  } else {
+    if (control().fail_allocations.strikes()) return ENOMEM;
+    ++control().allocations;
+  }
+  if (made.bytes == nullptr) {
+    made.storage = std::make_unique<file_extent>(made.size);
+    made.bytes = made.storage->bytes();
+    arguments.mmap_offset = made.storage->offset();
+  }
+  arguments.handle = arguments.va_addr;
+  if (!allocations.emplace(arguments.va_addr, std::move(made)).second)
+    fault("two allocations at one address", arguments.va_addr);
+  return success;
 }
 
-HSAKMT_STATUS hsaKmtAllocMemory(HSAuint32 node, HSAuint64 size, HsaMemFlags flags, void** address) {
-  if (is_injected(control.allocations_left)) return HSAKMT_STATUS_NO_MEMORY;
-  const bool video = node != cpu_node && flags.ui32.HostAccess == 0;
-  std::byte* const bytes = reserve(size, flags.ui32.Scratch != 0 ? PROT_NONE : PROT_READ | PROT_WRITE);
-  *address = video ? reserve(size, PROT_NONE) : bytes;
-  const std::lock_guard lock{state_mutex};
-  ranges[number(*address)] = {bytes, size, node};
-  ++control.allocations;
-  return ok;
+error free_memory(const kfd_ioctl_free_memory_of_gpu_args& arguments) {
+  const auto found = allocations.find(arguments.handle);
+  if (found == allocations.end()) return EINVAL;
+  const allocation& freed = found->second;
+  if (freed.mapped_for.any()) return EBUSY;
+  if (freed.is_pin) {
+    --control().pins;
+    control().pinned_bytes -= freed.size;
+  } else {
+    --control().allocations;
+  }
+  allocations.erase(found);
+  return success;
 }
 
-HSAKMT_STATUS hsaKmtFreeMemory(void* address, HSAuint64 /*size*/) {
-  const std::lock_guard lock{state_mutex};
-  const auto freed = ranges.extract(number(address));
-  if (freed.empty()) fault("freeing what was not allocated", number(address));
-  munmap(address, freed.mapped().size);
-  if (freed.mapped().bytes != address) munmap(freed.mapped().bytes, freed.mapped().size);
-  --control.allocations;
-  return ok;
+error map_memory(kfd_ioctl_map_memory_to_gpu_args& arguments) {
+  const auto found = allocations.find(arguments.handle);
+  if (found == allocations.end()) return EINVAL;
+  if (control().fail_mappings.strikes()) return ENOMEM;
+  allocation& mapped = found->second;
+  for (; arguments.n_success < arguments.n_devices; ++arguments.n_success) {
+    const gpu_id gpu = listed_gpu(arguments.device_ids_array_ptr, arguments.n_success);
+    const bool is_peer = mapped.owner && mapped.owner != gpu;
+    if (is_peer && control().machine.peers == peer_link::none) return EINVAL;
+    mapped.mapped_for.set(index_of(gpu));
+  }
+  return success;
 }
 
-HSAKMT_STATUS hsaKmtRegisterMemoryWithFlags(void* address, HSAuint64 size, HsaMemFlags /*flags*/) {
-  if (is_injected(control.pins_left)) return HSAKMT_STATUS_ERROR;
-  const std::lock_guard lock{state_mutex};
-  for (const auto& [alias, other] : ranges)
-    if (other.pinned && number(other.bytes) < number(address) + size &&
-        number(address) < number(other.bytes) + other.size)
-      fault("two pins of the same bytes", number(address));
-  ranges[number(reserve(size + page, PROT_NONE)) + number(address) % page] = {
-      static_cast<std::byte*>(address), size, cpu_node, true};
-  ++control.pins;
-  control.most_pinned_bytes = std::max<std::size_t>(control.most_pinned_bytes, control.pinned_bytes += size);
-  return ok;
+error unmap_memory(kfd_ioctl_unmap_memory_from_gpu_args& arguments) {
+  const auto found = allocations.find(arguments.handle);
+  if (found == allocations.end()) return EINVAL;
+  for (; arguments.n_success < arguments.n_devices; ++arguments.n_success)
+    found->second.mapped_for.reset(index_of(listed_gpu(arguments.device_ids_array_ptr, arguments.n_success)));
+  return success;
 }
 
-HSAKMT_STATUS hsaKmtDeregisterMemory(void* address) {
-  const std::lock_guard lock{state_mutex};
-  const auto pin = named_by(address);
-  if (pin == ranges.end() || !pin->second.pinned) fault("unpinning what was not pinned", number(address));
-  munmap(reinterpret_cast<void*>(pin->first / page * page), pin->second.size + page);
-  --control.pins;
-  control.pinned_bytes -= pin->second.size;
-  ranges.erase(pin);
-  return ok;
+reached reach(gpu_id gpu, std::uint64_t address, std::uint64_t size) {
+  if (const auto next = allocations.upper_bound(address); next != allocations.begin()) {
+    const auto& [start, found] = *std::prev(next);
+    if (const std::uint64_t offset = address - start; offset < found.size) {
+      if (size > found.size - offset) fault("an access runs past the end of an allocation or pin", address);
+      if (!found.mapped_for[index_of(gpu)]) fault("memory is not mapped for this GPU", address);
+      return {found.bytes + offset, offset, found.flags, found.owner};
+    }
+  }
+  if (!svm_grants(gpu, address, size)) fault("an address is outside any allocation or pin", address);
+  return {reinterpret_cast<std::byte*>(address)};
 }
 
-// The new list replaces the old.
-HSAKMT_STATUS hsaKmtMapMemoryToGPUNodes(void* address, HSAuint64 /*size*/, HSAuint64* alias,
-                                        HsaMemMapFlags /*flags*/, HSAuint64 count, HSAuint32* nodes) {
-  if (is_injected(control.mappings_left)) return HSAKMT_STATUS_NO_MEMORY;
-  const std::lock_guard lock{state_mutex};
-  const auto found = named_by(address);
-  if (found == ranges.end()) return HSAKMT_STATUS_INVALID_PARAMETER;
-  const std::uint32_t owner = found->second.owner;
-  if (owner != cpu_node && !peers_are_linked() &&
-      std::any_of(nodes, nodes + count, [=](HSAuint32 node) { return node != owner; }))
-    return HSAKMT_STATUS_INVALID_NODE_UNIT;
-  found->second.mapped_for.assign(nodes, nodes + count);
-  if (alias != nullptr) *alias = found->first;
-  return ok;
+void move_row(const std::byte* from, std::byte* to, std::uint64_t size) {
+  if (from < to + size && to < from + size)
+    fault("a copy overlaps itself", reinterpret_cast<std::uintptr_t>(to));
+  std::memcpy(to, from, size);
 }
 
-HSAKMT_STATUS hsaKmtUnmapMemoryToGPU(void* address) {
-  const std::lock_guard lock{state_mutex};
-  if (const auto found = named_by(address); found != ranges.end()) found->second.mapped_for.clear();
-  return ok;
+void move_bytes(gpu_id gpu, std::uint64_t from, std::uint64_t to, std::uint64_t size) {
+  const reached source = reach(gpu, from, size), destination = reach(gpu, to, size);
+  count_if_between_peers(source, destination);
+  move_row(source.bytes, destination.bytes, size);
 }
 
-HSAKMT_STATUS hsaKmtQueryPointerInfo(const void* address, HsaPointerInfo* info) {
-  const std::lock_guard lock{state_mutex};
-  *info = {};
-  const auto found = around(number(address));
-  if (found == ranges.end()) return HSAKMT_STATUS_ERROR;
-  const range& known = found->second;
-  info->Type = known.pinned ? HSA_POINTER_REGISTERED_USER : HSA_POINTER_ALLOCATED;
-  info->Node = known.owner;
-  info->CPUAddress = known.pinned ? known.bytes : reinterpret_cast<void*>(found->first);
-  info->GPUAddress = found->first;
-  info->SizeInBytes = known.size;
-  info->NMappedNodes = static_cast<HSAuint32>(known.mapped_for.size());
-  info->MappedNodes = known.mapped_for.data();
-  return ok;
-}
+}  // namespace simulator

@@ -1,87 +1,119 @@
-// One CPU and two GPUs. CLTX_SIMULATE may hold gfx803 or gfx1030 (the default is gfx90a), no-peers and
-// no-atomics.
-#include "state.hpp"
+// The first nodes are the CPUs, and the GPUs follow.
+#include "topology.hpp"
 
-#include <chrono>
-#include <cstring>
+#include "driver.hpp"
 
-using namespace simulator;
+#include <map>
+#include <optional>
 
+namespace simulator {
 namespace {
 
-bool simulates(const char* word) {
-  const char* const words = std::getenv("CLTX_SIMULATE");
-  return words != nullptr && std::strstr(words, word) != nullptr;
+using property_map = std::map<std::string, std::uint64_t>;
+using file_tree = std::map<std::string, std::string, std::less<>>;
+
+constexpr std::size_t node_count = cpu_count + gpu_count;
+
+bool is_gpu(std::size_t node) { return node >= cpu_count; }
+std::size_t socket_of(std::size_t node) { return is_gpu(node) ? nearest_cpu.at(node - cpu_count) : node; }
+
+std::string text_of(const property_map& properties) {
+  std::string text;
+  for (const auto& [name, value] : properties) text += name + ' ' + std::to_string(value) + '\n';
+  return text;
 }
 
-std::uint32_t hdp_registers[2];
+std::uint64_t gpu_capabilities() {
+  constexpr std::uint64_t narrow_doorbells = 1 << 12, wide_doorbells = 2 << 12, svm = 1 << 27;
+  const machine& simulated = control().machine;
+  const std::uint64_t doorbells = simulated.generation() >= 9 ? wide_doorbells : narrow_doorbells;
+  return simulated.svm ? doorbells | svm : doorbells;
+}
+
+// A GPU of two compute units, which keeps the runtime's allocations for each queue small.
+property_map gpu_properties(std::size_t gpu) {
+  const machine& simulated = control().machine;
+  const bool in_hive = simulated.peers == peer_link::xgmi;
+  return {{"gfx_target_version", simulated.gfx_version},
+          {"capability", gpu_capabilities()},
+          {"vendor_id", 0x1002},
+          {"device_id", 1},  // in no table, so the version above counts
+          {"drm_render_minor", 128 + gpu},
+          {"location_id", (gpu + 1) << 8},
+          {"fw_version", 1000},
+          {"simd_count", 8},
+          {"simd_per_cu", 4},
+          {"cu_per_simd_array", 2},
+          {"simd_arrays_per_engine", 1},
+          {"array_count", 1},
+          {"max_waves_per_simd", 8},
+          {"wave_front_size", simulated.generation() >= 10 ? 32 : 64},
+          {"max_slots_scratch_cu", 32},
+          {"lds_size_in_kb", 64},
+          {"max_engine_clk_fcompute", 1000},
+          {"num_cp_queues", 24},
+          {"num_sdma_engines", 2},
+          {"num_sdma_queues_per_engine", 8},
+          {"num_sdma_xgmi_engines", in_hive ? 4 : 0},
+          {"hive_id", in_hive ? 1 : 0}};
+}
+
+property_map memory_bank(std::size_t node) {
+  constexpr std::uint64_t system = 0, visible_video = 1, hidden_video = 2;
+  const std::uint64_t video = control().machine.large_bar ? visible_video : hidden_video;
+  return {{"heap_type", is_gpu(node) ? video : system}, {"size_in_bytes", std::uint64_t{32} << 30}};
+}
+
+std::optional<property_map> link_between(std::size_t from, std::size_t to) {
+  constexpr std::uint64_t pcie = 2, xgmi = 11, flags_are_valid = 1, no_atomics = 0b1100;
+  const machine& simulated = control().machine;
+  const bool peers = is_gpu(from) && is_gpu(to);
+  if (from == to || (peers && simulated.peers == peer_link::none)) return std::nullopt;
+
+  property_map link{{"node_from", from}, {"node_to", to}, {"type", pcie}, {"flags", flags_are_valid}};
+  link["weight"] = socket_of(from) == socket_of(to) ? 20 : 52;
+  if (peers && simulated.peers == peer_link::xgmi) {
+    // Two links' worth of bandwidth, so that the runtime splits a long copy over two engines.
+    link["type"] = xgmi;
+    link["weight"] = 15;
+    link["min_bandwidth"] = 50'000;
+    link["max_bandwidth"] = 100'000;
+  } else if (!simulated.atomics) {
+    link["flags"] |= no_atomics;
+  }
+  return link;
+}
+
+void add_node(file_tree& files, std::size_t node) {
+  const std::string directory = "nodes/" + std::to_string(node);
+  std::size_t links = 0;
+  for (std::size_t other = 0; other < node_count; ++other)
+    if (const auto link = link_between(node, other))
+      files[directory + "/io_links/" + std::to_string(links++) + "/properties"] = text_of(*link);
+
+  property_map properties{{"cpu_cores_count", 1}};
+  if (is_gpu(node)) properties = gpu_properties(node - cpu_count);
+  // Given a count of peer links and of caches, the thunk neither invents links nor reads the host's caches.
+  properties.insert(
+      {{"io_links_count", links}, {"p2p_links_count", 0}, {"caches_count", 1}, {"mem_banks_count", 1}});
+  files[directory + "/properties"] = text_of(properties);
+  files[directory + "/caches/0/properties"] = text_of({{"level", 1}, {"size", 16}});
+  files[directory + "/mem_banks/0/properties"] = text_of(memory_bank(node));
+  files[directory + "/gpu_id"] = std::to_string(is_gpu(node) ? first_gpu_id + node - cpu_count : 0) + '\n';
+}
+
+file_tree whole_tree() {
+  file_tree files{{"generation_id", "1\n"}, {"system_properties", text_of({{"platform_oem", 0}})}};
+  for (std::size_t node = 0; node < node_count; ++node) add_node(files, node);
+  return files;
+}
 
 }  // namespace
 
-bool simulator::peers_are_linked() { return !simulates("no-peers"); }
-
-controls* cltx_simulator_controls() { return &control; }
-
-HSAKMT_STATUS hsaKmtOpenKFD() { return ok; }
-
-HSAKMT_STATUS hsaKmtGetVersion(HsaVersionInfo* version) { return *version = {1, 11}, ok; }
-
-HSAKMT_STATUS hsaKmtAcquireSystemProperties(HsaSystemProperties* system) {
-  return *system = {node_count, 0, 0, 0}, ok;
+std::string* topology_file(std::string_view path) {
+  static auto& files = *new file_tree{whole_tree()};
+  const auto found = files.find(path);
+  return found != files.end() ? &found->second : nullptr;
 }
 
-HSAKMT_STATUS hsaKmtGetNodeProperties(HSAuint32 node, HsaNodeProperties* properties) {
-  *properties = {};
-  properties->NumMemoryBanks = node == cpu_node ? 1 : 3;
-  properties->NumIOLinks = node == cpu_node || peers_are_linked() ? 2 : 1;
-  if (node == cpu_node) return properties->NumCPUCores = 2, ok;
-  properties->NumFComputeCores = properties->NumSIMDPerCU = 4;
-  properties->NumShaderBanks = properties->NumArrays = properties->NumCUPerArray = 1;
-  properties->MaxWavesPerSIMD = 8;
-  properties->WaveFrontSize = 64;
-  properties->NumSdmaEngines = 2;
-  properties->Capability.ui32.DoorbellType = 2;
-  auto& version = properties->EngineId.ui32;
-  if (simulates("gfx803"))
-    version.Major = 8, version.Stepping = 3;
-  else if (simulates("gfx1030"))
-    version.Major = 10, version.Minor = 3;
-  else
-    version.Major = 9, version.Stepping = 10;
-  return ok;
-}
-
-HSAKMT_STATUS hsaKmtGetNodeMemoryProperties(HSAuint32 node, HSAuint32 count, HsaMemoryProperties* banks) {
-  std::memset(banks, 0, count * sizeof *banks);
-  banks[0].HeapType = node == cpu_node ? HSA_HEAPTYPE_SYSTEM : HSA_HEAPTYPE_FRAME_BUFFER_PRIVATE;
-  banks[0].SizeInBytes = std::uint64_t{64} << 30;
-  if (count == 1) return ok;
-  banks[1].HeapType = HSA_HEAPTYPE_MMIO_REMAP;
-  banks[1].SizeInBytes = sizeof hdp_registers;
-  banks[1].VirtualBaseAddress = reinterpret_cast<std::uintptr_t>(hdp_registers);
-  banks[2].HeapType = HSA_HEAPTYPE_GPU_LDS;
-  banks[2].SizeInBytes = 65536;
-  banks[2].VirtualBaseAddress = std::uint64_t{1} << 48;
-  return ok;
-}
-
-// A node's first link is to the CPU, unless it is the CPU.
-HSAKMT_STATUS hsaKmtGetNodeIoLinkProperties(HSAuint32 node, HSAuint32 count, HsaIoLinkProperties* links) {
-  for (HSAuint32 i = 0; i < count; ++i) {
-    links[i] = {};
-    links[i].IoLinkType = HSA_IOLINKTYPE_PCIEXPRESS;
-    links[i].NodeFrom = node;
-    links[i].NodeTo = i < node ? i : i + 1;
-    links[i].Weight = 20;
-    if (simulates("no-atomics")) links[i].Flags.ui32.Override = links[i].Flags.ui32.NoAtomics64bit = 1;
-  }
-  return ok;
-}
-
-HSAKMT_STATUS hsaKmtGetClockCounters(HSAuint32, HsaClockCounters* counters) {
-  const auto now = static_cast<HSAuint64>(
-      std::chrono::nanoseconds{std::chrono::steady_clock::now().time_since_epoch()}.count());
-  return *counters = {now, now, now, 1'000'000'000}, ok;
-}
-
-HSAKMT_STATUS hsaKmtGetXNACKMode(HSAint32* enabled) { return *enabled = 0, ok; }
+}  // namespace simulator
