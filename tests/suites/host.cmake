@@ -2,7 +2,11 @@
 cltx_test_program(host_tests backend/host.cpp backend/host/sweep.cpp backend/host/tactics.cpp)
 target_compile_options(host_tests PRIVATE $<$<CONFIG:Release>:-O3>)
 # Sanitizers make the sweep many times slower, so they see a sample of it.
-target_compile_definitions(host_tests PRIVATE CLTX_SWEEP_ONE_IN=$<IF:$<BOOL:${CLTX_SANITIZE}>,40,1>)
+set(sweep_one_in 1)
+if(CLTX_SANITIZE)
+  set(sweep_one_in 40)
+endif()
+target_compile_definitions(host_tests PRIVATE CLTX_SWEEP_ONE_IN=${sweep_one_in})
 cltx_test(host COMMAND host_tests)
 foreach(vectors portable sse2 avx2 avx512 emulated)
   cltx_test(host.${vectors} COMMAND host_tests "* on ${vectors}")
