@@ -140,4 +140,22 @@ TEST_CASE_METHOD(turns, "a very long chain takes no stack, and lets go of its wo
   CHECK(count.use_count() == 1);
 }
 
+TEST_CASE("long work is left to the scheduler, whose jobs a waiting thread may take") {
+  cltx::thread_scheduler one{1};
+  const auto started = cltx::cpu_completion::open(), released = cltx::cpu_completion::open();
+  one.post(cltx::make_job([=] {
+    started.finish(CL_SUCCESS);
+    static_cast<void>(released.wait());
+  }));
+  CHECK(started.wait());
+
+  cltx::command<cltx::cpu_completion> ready{.scheduler = &one};
+  CHECK(run_in_turn(ready, cltx::cpu_work::takes_long, [] { return outcome::accept(); }).accepted());
+  CHECK(!ready.done.result());
+  CHECK(one.run_one());
+  CHECK(ready.done.result() == CL_SUCCESS);
+  CHECK(!one.run_one());
+  released.finish(CL_SUCCESS);
+}
+
 }  // namespace policies

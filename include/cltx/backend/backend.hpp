@@ -12,8 +12,12 @@ CLTX_BEGIN_NAMESPACE
 template <class Completion>
 struct command;  // in command.hpp, which a synchronous transfer has no need of
 
-// Whether what the CPU does for a command only computes, or also waits for a device that is at work.
-enum class cpu_work { computes, waits_for_device };
+// What the CPU does for a command. Only the first kind runs in a call that may not wait.
+enum class cpu_work {
+  computes,
+  waits_for_device,  // for one that is at work
+  takes_long,        // or for another reason should not have the caller's thread, as with a callback
+};
 
 // `Operand` is a cltx::operand, or a plain pointer for the host backend. `Command` is one cltx::command, or
 // nothing for a call that has ended when it returns.

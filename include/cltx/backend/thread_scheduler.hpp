@@ -38,6 +38,15 @@ class thread_scheduler final : public scheduler {
     posted_.notify_one();
   }
 
+  // Runs the next job on the caller's thread; false if none is waiting. A thread that is about to wait for a
+  // command can so spare it two hand-offs.
+  bool run_one() {
+    std::unique_lock lock{mutex_};
+    if (waiting_.empty()) return false;
+    run_next(lock);
+    return true;
+  }
+
   // Returns once no job is waiting or running. Not to be called from a job.
   void wait_until_idle() {
     std::unique_lock lock{mutex_};
@@ -54,14 +63,18 @@ class thread_scheduler final : public scheduler {
     for (;;) {
       posted_.wait(lock, [this] { return !waiting_.empty() || closing_; });
       if (waiting_.empty()) return;
-      job& work = waiting_.pop();
-      ++running_;
-      lock.unlock();
-      work.run();
-      lock.lock();
-      --running_;
-      if (running_ == 0) idle_.notify_all();
+      run_next(lock);
     }
+  }
+
+  void run_next(std::unique_lock<std::mutex>& lock) {
+    job& work = waiting_.pop();
+    ++running_;
+    lock.unlock();
+    work.run();
+    lock.lock();
+    --running_;
+    if (running_ == 0) idle_.notify_all();
   }
 
   std::mutex mutex_;

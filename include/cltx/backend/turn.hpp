@@ -95,7 +95,7 @@ class deferred_command final : public job {
     if (!own) return no_turn;
     self->awaited_.back() = std::move(own->reached);
     self->held_ = std::move(own->held);
-    current.scheduler->post(*self.release());
+    self.release()->start();
     return outcome::accept("left to the scheduler");
   }
 
@@ -122,6 +122,16 @@ class deferred_command final : public job {
   }
 
  private:
+  // No thread is woken only to find that the command must wait.
+  void start() {
+    for (const Completion& earlier : awaited_) {
+      const std::optional<cl_int> result = earlier.result();
+      if (!result) return watch(earlier);
+      if (*result != CL_SUCCESS) break;
+    }
+    scheduler_.post(*this);
+  }
+
   void watch(const Completion& pending) {
     // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): this job may be gone before the call is
     const Completion own_copy = pending;
