@@ -48,7 +48,9 @@ struct adapter {
           for (void* pointer : pointers) queue->context->free_svm(pointer);
         return CL_SUCCESS;
       };
-      return envelope.queue->defer(envelope, command.type, std::move(free));
+      const runs where = command.callback != nullptr ? runs::among_callbacks : runs::at_once_if_ready;
+      envelope.queue->enqueue(envelope, command.type, {std::move(free), where});
+      return CL_SUCCESS;
     });
   }
 
@@ -68,12 +70,12 @@ struct adapter {
   }
 
   static void refused(const cltx::submission<>& envelope, const cltx::violation& found) {
-    if (is_valid(envelope.queue)) notify(*envelope.queue->context, envelope.function, found);
+    report(envelope.queue, envelope.function, found);
   }
 
   static void refused(const cltx::recording<>& envelope, const cltx::violation& found) {
-    if (is_valid(envelope.command_buffer))
-      notify(*envelope.command_buffer->queue->context, envelope.function, found);
+    const auto* const target = envelope.command_buffer;
+    report(is_valid(target) ? target->queue.get() : nullptr, envelope.function, found);
   }
 
  private:
@@ -87,10 +89,13 @@ struct adapter {
     return found;
   }
 
-  static void notify(const _cl_context& context, const char* function, const cltx::violation& found) {
-    if (context.notify == nullptr) return;
+  static void report(cl_command_queue queue, const char* function, const cltx::violation& found) {
     code_of([&] {
-      context.notify(fmt::format("{}: {}", function, found).c_str(), nullptr, 0, context.notify_data);
+      const std::string sentence = fmt::format("{}: {}", function, found);
+      if (is_valid(queue) && queue->context->notify != nullptr)
+        queue->context->notify(sentence.c_str(), nullptr, 0, queue->context->notify_data);
+      else
+        fmt::print(stderr, "cltx: {}\n", sentence);
       return CL_SUCCESS;
     });
   }

@@ -5,8 +5,6 @@
 
 #include <cltx/compiler.hpp>
 
-#include <exception>
-
 namespace icd {
 
 CLTX_INLINE inline cl_int code_of(const auto& action) noexcept {
@@ -14,7 +12,7 @@ CLTX_INLINE inline cl_int code_of(const auto& action) noexcept {
     return action();
   } catch (const error& refused) {
     return refused.code;
-  } catch (const std::exception&) {
+  } catch (...) {
     return CL_OUT_OF_HOST_MEMORY;  // no memory, or no thread
   }
 }

@@ -84,8 +84,7 @@ cl_int enqueue_command_buffer(cl_uint queue_count, cl_command_queue* queues, com
       if (const cl_int code = command(); code != CL_SUCCESS) return code;
     return CL_SUCCESS;
   };
-  return queue.enqueue(envelope, command_buffer_command, handle->weight > heavy_bytes, replay,
-                       [&] { return replay; });
+  return enqueue_in_turn(envelope, command_buffer_command, handle->weight, replay, [&] { return replay; });
 }
 
 cl_int command_buffer_info(command_buffer* handle, cl_uint name, cltx::info_query query) {

@@ -1,12 +1,12 @@
 #include "context.hpp"
 
 #include "api.hpp"
-#include "common/large_pages.hpp"
+#include "host_memory.hpp"
 
 #include <bit>
 
 void* _cl_context::allocate_svm(std::size_t size, std::size_t alignment) {
-  const auto storage = allocate_on_large_pages(size, std::max(alignment, icd::engine::alignment));
+  const auto storage = icd::allocate_on_host(size, std::max(alignment, icd::engine::alignment)).owner;
   const std::lock_guard lock{svm_mutex_};
   if (storage) svm_.emplace(cltx::identity(storage.get()), svm_block{storage, size});
   return storage.get();

@@ -1,21 +1,21 @@
-// One device for each AMD GPU, on the HSA backend. Without any, one CPU device on the host backend behind it.
-#include "common/large_pages.hpp"
+// One device for each AMD GPU, on the library's policy of kernels, SDMA and host. Without any, one CPU
+// device.
+#include "api.hpp"
 #include "common/threaded_host.hpp"
 #include "engine.hpp"
+#include "host_memory.hpp"
 
-#include <cltx/backend/hsa.hpp>
-#include <cltx/backend/policy.hpp>
+#include <cltx/backend/hsa_policy.hpp>
+#include <cltx/backend/thread_scheduler.hpp>
+#include <cltx_amd_kernels.hpp>
 
-#include <mutex>
+#include <functional>
 
 namespace icd::engine {
 
 namespace {
 
-// There is no blit backend here to leave large fills to.
-struct sdma_backend : cltx::hsa_backend<threaded_host> {
-  explicit sdma_backend(const cltx::hsa::devices& found) : hsa_backend{found, {.largest_fill = SIZE_MAX}} {}
-};
+using cltx::hsa::completion;
 
 struct machine {
   // Never destroyed, like the platform.
@@ -26,36 +26,90 @@ struct machine {
 
   cltx::hsa::devices found =
       hsa_init() == HSA_STATUS_SUCCESS ? cltx::hsa::devices::discover() : cltx::hsa::devices{};
-  std::mutex mutex;
-  cltx::policy<sdma_backend, threaded_host> backends{found, cltx::host::machine::detect()};
+  cltx::hsa_policy<threaded_host> backends{found, cltx_amd_kernels()};
 };
 
-bool is_gpu(int device) { return device != host && !machine::only().found.gpus.empty(); }
-const cltx::hsa::device& gpu(int device) {
-  return machine::only().found.gpus[static_cast<std::size_t>(device)];
-}
-cltx::hsa::memory memory_at(location at) {
-  return {at.address, is_gpu(at.device) ? at.device : cltx::hsa::memory::pageable};
+const std::vector<cltx::hsa::device>& gpus() { return machine::only().found.gpus; }
+
+// The policy's own threads, since the runtime's workers wait for what these do. Each GPU can stage an upload
+// and a download at once.
+cltx::scheduler& staging_threads() {
+  static auto& started = *new cltx::thread_scheduler{2 * gpus().size()};
+  return started;
 }
 
-// Other threads may submit while this one waits.
-cl_int run(auto start) {
-  machine& shared = machine::only();
-  cltx::hsa::command command;
-  std::unique_lock lock{shared.mutex};
-  const cl_int code = start(shared.backends, command).code;
-  lock.unlock();
-  const bool sound = command.done.wait();
-  lock.lock();
-  shared.backends.get<sdma_backend>().reclaim();
-  return sound ? code : CL_OUT_OF_RESOURCES;
+cl_int result_of(const completion& end) { return end.wait() ? CL_SUCCESS : *end.result(); }
+
+// These two bind a transfer to the policy, and leave the command open.
+auto copier(const cltx::copy_plan& plan, const operand& source, const operand& destination) {
+  return [=](cltx::hsa::command& current) -> cltx::outcome {
+    return machine::only().backends.copy(plan, source, destination, current);
+  };
 }
+
+auto filler(const cltx::fill_plan& plan, const operand& destination) {
+  return [=](cltx::hsa::command& current) -> cltx::outcome {
+    return machine::only().backends.fill(plan, destination, current);
+  };
+}
+
+cl_int run_now(const auto& start) {
+  cltx::hsa::command current{.may_wait = true};
+  const cltx::outcome started = start(current);
+  const cl_int ended = result_of(current.done);
+  return started.accepted() ? ended : started.code;
+}
+
+class hsa_transfer final : public gpu_transfer {
+ public:
+  explicit hsa_transfer(std::function<cltx::outcome(cltx::hsa::command&)> start) : start_{std::move(start)} {}
+
+  cl_int submit(std::span<const milestone> predecessors,
+                std::span<const milestone> dependencies) noexcept override {
+    const cl_int code = code_of([&] {
+      const std::vector<completion> followed = for_gpus(predecessors), needed = for_gpus(dependencies);
+      cltx::hsa::command current{.predecessors = followed,
+                                 .dependencies = needed,
+                                 .scheduler = &staging_threads(),
+                                 .supplied = done_};
+      const cltx::outcome started = start_(current);
+      return started.declined() ? started.code : CL_SUCCESS;  // a failure is the completion's to report
+    });
+    if (code != CL_SUCCESS) done_.finish(code);
+    return code;
+  }
+
+  cl_int wait() override { return result_of(done_); }
+
+ private:
+  // A GPU's transfer has a completion of the policy's type already. The end of any other command is relayed.
+  static std::vector<completion> for_gpus(std::span<const milestone> earlier) {
+    std::vector<completion> ends;
+    for (const milestone& each : earlier) {
+      if (each.done.result() == CL_SUCCESS) continue;
+      if (each.on_gpu)
+        ends.push_back(static_cast<const hsa_transfer&>(*each.on_gpu).done_);
+      else
+        cltx::relay(each.done, ends.emplace_back(open()));
+    }
+    return ends;
+  }
+
+  static completion open() {
+    completion made = completion::open();
+    require(!made.empty(), CL_OUT_OF_RESOURCES);
+    return made;
+  }
+
+  std::function<cltx::outcome(cltx::hsa::command&)> start_;
+  completion done_ = open();
+};
 
 }  // namespace
 
 std::vector<device> devices() {
   std::vector<device> all;
-  for (const cltx::hsa::device& each : machine::only().found.gpus) {
+  for (const cltx::hsa::device& each : gpus()) {
     char name[64] = {};
     hsa_agent_get_info(each.agent, HSA_AGENT_INFO_NAME, name);
     all.push_back({"cltx " + std::string{name} + " " + std::to_string(all.size()), CL_DEVICE_TYPE_GPU});
@@ -64,24 +118,30 @@ std::vector<device> devices() {
   return all;
 }
 
-bool are_peers(int a, int b) { return cltx::hsa::can_access(gpu(a), gpu(b)); }
+bool are_peers(std::size_t a, std::size_t b) { return cltx::hsa::can_access(gpus()[a], gpus()[b]); }
 
-std::shared_ptr<std::byte> allocate(int device, std::size_t size) {
-  if (!is_gpu(device)) return allocate_on_large_pages(size, alignment);
+allocation allocate(std::size_t device, std::size_t size) {
+  if (gpus().empty()) return allocate_on_host(size);
   void* block = nullptr;
-  if (hsa_amd_memory_pool_allocate(gpu(device).pool, size, 0, &block) != HSA_STATUS_SUCCESS) return nullptr;
-  return {static_cast<std::byte*>(block), hsa_amd_memory_pool_free};
+  if (hsa_amd_memory_pool_allocate(gpus()[device].pool, size, 0, &block) != HSA_STATUS_SUCCESS) return {};
+  return {{static_cast<std::byte*>(block), hsa_amd_memory_pool_free}, {block, device}};
 }
 
-cl_int copy(const cltx::copy_plan& plan, location source, location destination) {
-  return run([&](auto& backends, auto& command) {
-    return backends.copy(plan, memory_at(source), memory_at(destination), command);
-  });
+cl_int copy(const cltx::copy_plan& plan, const operand& source, const operand& destination) {
+  return run_now(copier(plan, source, destination));
 }
 
-cl_int fill(const cltx::fill_plan& plan, location destination) {
-  return run(
-      [&](auto& backends, auto& command) { return backends.fill(plan, memory_at(destination), command); });
+cl_int fill(const cltx::fill_plan& plan, const operand& destination) {
+  return run_now(filler(plan, destination));
+}
+
+std::shared_ptr<gpu_transfer> prepare_copy(const cltx::copy_plan& plan, const operand& source,
+                                           const operand& destination) {
+  return std::make_shared<hsa_transfer>(copier(plan, source, destination));
+}
+
+std::shared_ptr<gpu_transfer> prepare_fill(const cltx::fill_plan& plan, const operand& destination) {
+  return std::make_shared<hsa_transfer>(filler(plan, destination));
 }
 
 }  // namespace icd::engine

@@ -123,9 +123,8 @@ ref<_cl_mem> create_with_storage(cl_context context, cl_mem_flags flags, const c
   ref<_cl_mem> memory = create_root(context, image.memory.type, flags, size, host_ptr);
   memory->levels = std::move(levels);
   if ((flags & CL_MEM_COPY_HOST_PTR) != 0) {
-    const cl_int code = engine::copy(cltx::plan_copy(storage_extent(image, 0), {0, pitch}, memory->levels[0]),
-                                     {static_cast<std::byte*>(host_ptr)}, memory->start);
-    require(code == CL_SUCCESS, code);
+    const cltx::copy_plan plan = cltx::plan_copy(storage_extent(image, 0), {0, pitch}, memory->levels[0]);
+    check(engine::copy(plan, host_ptr, memory->start));
   }
   return memory;
 }

@@ -12,12 +12,10 @@
 
 namespace icd {
 
-inline engine::location locate(const cltx::host_side& side) {
-  return {static_cast<std::byte*>(side.pointer)};
-}
-inline engine::location locate(const cltx::buffer_side<>& side) { return side.memory->start; }
-inline engine::location locate(const cltx::image_side<>& side) {
-  return side.memory->start + side.memory->levels[side.level].offset;
+inline engine::operand locate(const cltx::host_side& side) { return side.pointer; }
+inline const engine::operand& locate(const cltx::buffer_side<>& side) { return side.memory->start; }
+inline engine::operand locate(const cltx::image_side<>& side) {
+  return engine::advanced(side.memory->start, side.memory->levels[side.level].offset);
 }
 
 inline constexpr auto pitch_of = [](const cltx::image_side<>& side) {
@@ -27,20 +25,31 @@ inline constexpr auto pitch_of = [](const cltx::image_side<>& side) {
 // Beyond this a transfer takes about a millisecond, and the application should get its thread back.
 inline constexpr std::size_t heavy_bytes = std::size_t{16} << 20;
 
+// A buffer's operand is held by reference, which spares a small command its copy.
+template <class Side>
+using operand_of = decltype(locate(std::declval<Side>()));
+
+template <class Source = engine::operand, class Destination = engine::operand>
 struct copy_job {
   cltx::copy_plan plan;
-  engine::location source, destination;
+  Source source;
+  Destination destination;
 
   cl_int operator()() const { return engine::copy(plan, source, destination); }
   [[nodiscard]] std::size_t weight() const { return cltx::touched_bytes(plan); }
+  [[nodiscard]] bool needs_gpu() const { return source.host == nullptr || destination.host == nullptr; }
+  [[nodiscard]] auto for_gpu() const { return engine::prepare_copy(plan, source, destination); }
 };
 
+template <class Destination>
 struct fill_job {
   cltx::fill_plan plan;
-  engine::location destination;
+  Destination destination;
 
   cl_int operator()() const { return engine::fill(plan, destination); }
   [[nodiscard]] std::size_t weight() const { return cltx::touched_bytes(plan); }
+  [[nodiscard]] bool needs_gpu() const { return destination.host == nullptr; }
+  [[nodiscard]] auto for_gpu() const { return engine::prepare_fill(plan, destination); }
 };
 
 // For commands that only take their place in the queue.
@@ -50,12 +59,13 @@ struct empty_job {
 };
 
 template <class Source, class Destination>
-CLTX_INLINE inline copy_job make_job(const cltx::copy_command<Source, Destination>& command) {
+CLTX_INLINE inline copy_job<operand_of<Source>, operand_of<Destination>> make_job(
+    const cltx::copy_command<Source, Destination>& command) {
   return {cltx::lower(command, pitch_of), locate(command.source), locate(command.destination)};
 }
 
 template <class Destination, class Value>
-fill_job make_job(const cltx::fill_command<Destination, Value>& command) {
+fill_job<operand_of<Destination>> make_job(const cltx::fill_command<Destination, Value>& command) {
   return {cltx::lower(command, pitch_of), locate(command.destination)};
 }
 
@@ -82,9 +92,26 @@ std::function<cl_int()> retaining(const auto& command, const Job& job) {
   return stored;
 }
 
+// `stored()` returns the job in a form that can outlive the call.
+CLTX_INLINE inline cl_int enqueue_in_turn(const cltx::submission<>& envelope, cl_command_type type,
+                                          std::size_t weight, const auto& job, const auto& stored) {
+  const bool heavy = weight > heavy_bytes;
+  if (!heavy)
+    if (const std::optional<cl_int> code = envelope.queue->run_if_ready(envelope, type, job)) return *code;
+  envelope.queue->enqueue(envelope, type, {stored(), heavy ? runs::on_a_worker : runs::at_once_if_ready});
+  return CL_SUCCESS;
+}
+
 cl_int enqueue(const cltx::submission<>& envelope, const auto& command, const auto& job) {
-  return envelope.queue->enqueue(envelope, command.type, job.weight() > heavy_bytes, job,
-                                 [&] { return retaining(command, job); });
+  const auto stored = [&] { return retaining(command, job); };
+  if constexpr (requires { job.for_gpu(); }) {
+    // A caller that blocks drives the GPU itself, and only the CPU reads the profiling clock.
+    if (job.needs_gpu() && !envelope.blocking && !envelope.queue->profiles()) {
+      envelope.queue->enqueue(envelope, command.type, {stored(), runs::on_a_worker, job.for_gpu()});
+      return CL_SUCCESS;
+    }
+  }
+  return enqueue_in_turn(envelope, command.type, job.weight(), job, stored);
 }
 
 }  // namespace icd

@@ -2,54 +2,66 @@
 // copy.
 #pragma once
 
-#include "engine.hpp"
+#include "api.hpp"
+#include "host_memory.hpp"
 
 #include <cltx/validate/map_table.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <list>
 #include <memory>
 #include <mutex>
-#include <optional>
-#include <vector>
 
 namespace icd {
 
+// The parts of the host copy that return to the device at an unmap.
+using write_backs = std::list<cltx::copy_plan>;
+
 class mappings {
  public:
-  // Null if there is no memory.
-  std::byte* host_copy(std::size_t size) {
+  // Maps for reading have a copy of their own, so that their unmaps are never taken for a writer's. Empty if
+  // there is no memory.
+  engine::operand host_copy(cl_map_flags flags, std::size_t size) {
     const std::lock_guard lock{mutex_};
-    if (!host_copy_) host_copy_ = engine::allocate(engine::host, size);
-    return host_copy_.get();
+    engine::allocation& copy = cltx::map_writes(flags) ? writers_copy_ : readers_copy_;
+    if (!copy.owner) copy = allocate_on_host(size);
+    return copy.start;
   }
 
-  // `write_back` is the part of the host copy that must return to the device at the unmap.
+  // The mapping stays only if `enqueue()` succeeds, which may block. `written` has its one write-back, if
+  // any.
   cltx::violation add(std::uintptr_t memory, const cltx::storage_range& range, cl_map_flags flags,
-                      void* pointer, const std::optional<cltx::copy_plan>& write_back) {
-    const std::lock_guard lock{mutex_};
-    const cltx::violation found = table_.add(memory, range, flags, pointer);
-    if (!found && write_back) written_.push_back({memory, pointer, *write_back});
-    return found;
+                      const void* pointer, write_backs written, const auto& enqueue) {
+    std::unique_lock lock{mutex_};
+    const auto shared = written.empty() ? nullptr : write_backs_at(memory, pointer);
+    if (const cltx::violation found = table_.add(memory, range, flags, pointer, shared)) return found;
+    lock.unlock();
+    const cl_int code = code_of(enqueue);
+    if (code == CL_SUCCESS && written.empty()) return {};
+    lock.lock();
+    if (code != CL_SUCCESS)
+      static_cast<void>(table_.remove(memory, pointer));
+    else if (!holds(*shared, written.front()))
+      shared->splice(shared->end(), written);  // takes no memory, so it cannot fail after the enqueue
+    return {.code = code};
   }
 
-  // Mappings that share a pointer cannot be told apart, so each of their unmaps writes back.
-  cltx::violation remove(std::uintptr_t memory, void* pointer, std::vector<cltx::copy_plan>& write_backs) {
+  // The mapping ends only if `enqueue(write_backs)` succeeds.
+  cltx::violation remove(std::uintptr_t memory, const void* pointer, const auto& enqueue) {
     const std::lock_guard lock{mutex_};
-    const auto is_meant = [=](const written_region& region) {
-      return region.memory == memory && region.pointer == pointer;
-    };
-    for (const written_region& region : written_)
-      if (is_meant(region)) write_backs.push_back(region.plan);
-    const cltx::violation found = table_.remove(memory, pointer);
-    if (table_.count(memory, pointer) == 0) std::erase_if(written_, is_meant);
-    return found;
+    const cltx::map_answer found = table_.find(memory, pointer);
+    if (found.refusal) return found.refusal;
+    const std::shared_ptr<write_backs>& written = *table_.payload(found.ticket);
+    const cl_int code = enqueue(written ? *written : write_backs{});
+    if (code == CL_SUCCESS) table_.end(found.ticket);
+    return {.code = code};
   }
 
   void forget(std::uintptr_t memory) {
     const std::lock_guard lock{mutex_};
     table_.forget(memory);
-    std::erase_if(written_, [=](const written_region& region) { return region.memory == memory; });
   }
 
   cl_uint count(std::uintptr_t memory) {
@@ -57,17 +69,25 @@ class mappings {
     return table_.count(memory);
   }
 
+  // Only for an unmap that has write-backs, when it no longer changes.
+  [[nodiscard]] const engine::operand& writers_copy() const { return writers_copy_.start; }
+
  private:
-  struct written_region {
-    std::uintptr_t memory;
-    void* pointer;
-    cltx::copy_plan plan;
-  };
+  // Mappings with one pointer cannot be told apart, so they share their write-backs.
+  std::shared_ptr<write_backs> write_backs_at(std::uintptr_t memory, const void* pointer) {
+    const cltx::map_answer twin = table_.find(memory, pointer);
+    return twin.refusal ? std::make_shared<write_backs>() : *table_.payload(twin.ticket);
+  }
+
+  static bool holds(const write_backs& plans, const cltx::copy_plan& wanted) {
+    return std::ranges::any_of(plans, [&](const cltx::copy_plan& plan) {
+      return plan.region == wanted.region && plan.source == wanted.source;
+    });
+  }
 
   std::mutex mutex_;
-  cltx::map_table table_;
-  std::shared_ptr<std::byte> host_copy_;
-  std::vector<written_region> written_;
+  cltx::basic_map_table<std::shared_ptr<write_backs>> table_;
+  engine::allocation readers_copy_, writers_copy_;
 };
 
 }  // namespace icd

@@ -67,10 +67,7 @@ ref<_cl_mem> create_buffer_with_properties(cl_context context, const cl_mem_prop
   }
   ref<_cl_mem> buffer = create_root(context, CL_MEM_OBJECT_BUFFER, flags, size, host_ptr);
   buffer->properties = read_memory_properties(properties);
-  if ((flags & CL_MEM_COPY_HOST_PTR) != 0) {
-    const cl_int code = engine::copy({.region = {size}}, {static_cast<std::byte*>(host_ptr)}, buffer->start);
-    require(code == CL_SUCCESS, code);
-  }
+  if ((flags & CL_MEM_COPY_HOST_PTR) != 0) check(engine::copy({.region = {size}}, host_ptr, buffer->start));
   return buffer;
 }
 
@@ -126,13 +123,15 @@ ref<_cl_mem> create_root(cl_context context, cl_mem_object_type type, cl_mem_fla
   ref<_cl_mem> memory = new_memory(context, type, flags != 0 ? flags : CL_MEM_READ_WRITE, size);
   if ((flags & CL_MEM_USE_HOST_PTR) != 0) {
     memory->host_ptr = host_ptr;
-    memory->start = {static_cast<std::byte*>(host_ptr)};
+    memory->start = host_ptr;
     return memory;
   }
-  const int device = (flags & CL_MEM_ALLOC_HOST_PTR) != 0 ? engine::host : context->devices.front()->index;
-  memory->storage = engine::allocate(device, size);
-  require(memory->storage != nullptr, CL_MEM_OBJECT_ALLOCATION_FAILURE);
-  memory->start = {memory->storage.get(), device};
+  engine::allocation made = (flags & CL_MEM_ALLOC_HOST_PTR) != 0
+                                ? allocate_on_host(size)
+                                : engine::allocate(context->devices.front()->index, size);
+  require(made.owner != nullptr, CL_MEM_OBJECT_ALLOCATION_FAILURE);
+  memory->storage = std::move(made.owner);
+  memory->start = made.start;
   return memory;
 }
 
@@ -142,8 +141,8 @@ ref<_cl_mem> create_view(_cl_mem& parent, cl_mem_object_type type, cl_mem_flags 
   view->parent = &parent;
   view->facts.root = parent.root().facts.id;
   view->facts.offset = parent.facts.offset + offset;
-  view->start = parent.start + offset;
-  if (parent.host_ptr != nullptr) view->host_ptr = view->start.address;
+  view->start = engine::advanced(parent.start, offset);
+  if (parent.host_ptr != nullptr) view->host_ptr = view->start.host;
   return view;
 }
 

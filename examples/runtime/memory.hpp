@@ -18,7 +18,7 @@ struct _cl_mem : icd::object<_cl_mem, icd::kind::memory, CL_INVALID_MEM_OBJECT> 
   cltx::memory_facts facts;
   cltx::image_facts image;
   std::vector<cltx::layout> levels;  // of an image
-  icd::engine::location start;
+  icd::engine::operand start;
   void* host_ptr = nullptr;  // with CL_MEM_USE_HOST_PTR
   std::vector<cl_mem_properties> properties;
   icd::ref<_cl_context> context;

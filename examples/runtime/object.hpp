@@ -62,6 +62,8 @@ inline void require(bool holds, cl_int code) {
   if (!holds) throw error{code};
 }
 
+inline void check(cl_int code) { require(code == CL_SUCCESS, code); }
+
 template <class T>
 T& checked(T* handle) {
   require(is_valid(handle), T::invalid_code);

@@ -157,7 +157,7 @@ cl_platform_id the_platform() {
   static _cl_platform_id* const platform = [] {
     auto* made = new _cl_platform_id;
     for (const engine::device& description : engine::devices())
-      made->devices.push_back(new _cl_device_id{{}, static_cast<int>(made->devices.size()), description});
+      made->devices.push_back(new _cl_device_id{{}, made->devices.size(), description});
     return made;
   }();
   return platform;

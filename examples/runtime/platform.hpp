@@ -9,7 +9,7 @@
 #include <vector>
 
 struct _cl_device_id : icd::object<_cl_device_id, icd::kind::device, CL_INVALID_DEVICE> {
-  int index = 0;
+  std::size_t index = 0;
   icd::engine::device description;
 };
 

@@ -1,43 +1,104 @@
 #include "queue.hpp"
 
 #include "api.hpp"
+#include "job.hpp"
+#include "threads.hpp"
 
+#include <cltx/backend/command.hpp>
 #include <cltx/validate/envelope.hpp>
 
-cl_int _cl_command_queue::defer(const cltx::submission<>& envelope, cl_command_type type,
-                                std::function<cl_int()> work, bool heavy) {
-  icd::ref<_cl_event> command{new _cl_event{context.get(), this, type}};
-  command->work = std::move(work);
-  command->heavy = heavy && !envelope.blocking;  // a caller that waits anyway may as well do the work
-  for (cl_event earlier : envelope.wait_list) command->wait_for(*earlier, true);
-  {
-    const std::lock_guard lock{mutex_};
-    if (cl_event earlier = predecessor()) command->wait_for(*earlier, false);
-    const bool out_of_order = (flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
-    if (out_of_order && (type == CL_COMMAND_MARKER || type == CL_COMMAND_BARRIER) &&
-        envelope.wait_list.empty())
-      for (const auto& earlier : unfinished_) command->wait_for(*earlier, false);
-    command->place_in_queue = unfinished_.insert(unfinished_.end(), command);
-    if (type == CL_COMMAND_BARRIER) barrier_ = command.get();
+namespace {
+
+using icd::engine::milestone;
+
+// What one command waits for, in one list: its predecessors in the queue, and then its wait list.
+class awaited {
+ public:
+  awaited(std::span<const milestone> in_queue, std::span<const cl_event> wait_list)
+      : all_{in_queue.begin(), in_queue.end()}, predecessors_{in_queue.size()} {
+    for (cl_event earlier : wait_list) all_.push_back(earlier->end);
+    for (const milestone& earlier : all_) completions_.push_back(earlier.done);
   }
-  command->start();
-  if (envelope.blocking)
-    if (const cl_int status = command->wait(); status < CL_COMPLETE) return status;
-  if (envelope.event != nullptr) *envelope.event = command.detach();
-  return CL_SUCCESS;
+
+  [[nodiscard]] cltx::command<cltx::cpu_completion> command_for(const milestone& own) const {
+    const std::span all{completions_};
+    // A GPU sees a failed dependency for itself, and has the operands until it has.
+    if (own.on_gpu) return {.predecessors = all, .supplied = own.done};
+    return {.predecessors = all.first(predecessors_),
+            .dependencies = all.subspan(predecessors_),
+            .supplied = own.done};
+  }
+
+  cl_int submit(icd::engine::gpu_transfer& transfer) const {
+    const std::span all{all_};
+    return transfer.submit(all.first(predecessors_), all.subspan(predecessors_));
+  }
+
+ private:
+  std::vector<milestone> all_;
+  std::vector<cltx::cpu_completion> completions_;
+  std::size_t predecessors_;
+};
+
+// Null while there is no room for a thread.
+cltx::scheduler* scheduler_for(const icd::task& given) {
+  return given.runs == icd::runs::among_callbacks ? icd::callback_thread() : icd::workers();
 }
 
-void _cl_command_queue::retire(_cl_event& command) {
-  const std::lock_guard lock{mutex_};
-  if (barrier_ == &command) barrier_ = nullptr;
-  unfinished_.erase(command.place_in_queue);
+bool may_run_in_the_call(const icd::task& given) {
+  if (given.on_gpu) return false;
+  return given.runs == icd::runs::at_once_if_ready || scheduler_for(given) == nullptr;
+}
+
+void give_turn(cltx::command<cltx::cpu_completion>& current, cl_event event, icd::task given) {
+  auto work = [event = icd::ref<_cl_event>{event}, own = std::move(given)] {
+    const cl_int code = event->run([&] { return own.on_gpu ? own.on_gpu->wait() : icd::code_of(own.work); });
+    return code == CL_SUCCESS ? cltx::outcome::accept() : cltx::outcome::fail(code, "the command failed");
+  };
+  icd::check(cltx::run_in_turn(current, cltx::cpu_work::takes_long, std::move(work)).code);
+}
+
+}  // namespace
+
+icd::queue_order::fence _cl_command_queue::fence_of(const cltx::submission<>& envelope,
+                                                    cl_command_type type) const {
+  if ((flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0)
+    return {.follows_all = true, .precedes_all = true};
+  const bool is_barrier = type == CL_COMMAND_BARRIER;
+  return {.follows_all = (is_barrier || type == CL_COMMAND_MARKER) && envelope.wait_list.empty(),
+          .precedes_all = is_barrier};
+}
+
+// Whatever needs memory or a thread comes before the command joins the queue's order.
+void _cl_command_queue::enqueue(const cltx::submission<>& envelope, cl_command_type type, icd::task given) {
+  const milestone end{cltx::cpu_completion::open(), given.on_gpu};
+  icd::ref<_cl_event> event{new _cl_event{context.get(), this, type, end}};
+  const icd::queue_order::fence role = fence_of(envelope, type);
+
+  std::unique_lock lock{mutex_};
+  order_.make_room();
+  const awaited earlier{order_.predecessors(role), envelope.wait_list};
+  cltx::command current = earlier.command_for(end);
+  current.may_wait = envelope.blocking || (may_run_in_the_call(given) && current.is_ready());
+  if (current.may_wait) {
+    order_.add(end, role);
+    lock.unlock();
+    give_turn(current, event.get(), std::move(given));
+  } else {
+    current.scheduler = scheduler_for(given);
+    icd::require(current.scheduler != nullptr, CL_OUT_OF_HOST_MEMORY);
+    give_turn(current, event.get(), std::move(given));
+    if (end.on_gpu) icd::check(earlier.submit(*end.on_gpu));
+    order_.add(end, role);
+  }
+  if (envelope.event != nullptr) *envelope.event = event.detach();
 }
 
 void _cl_command_queue::finish() {
   std::unique_lock lock{mutex_};
-  const _cl_event::event_list commands = unfinished_;
+  const std::vector<milestone> commands = order_.unfinished();
   lock.unlock();
-  for (const auto& command : commands) command->wait();
+  for (const milestone& command : commands) icd::help_until(command.done);
 }
 
 namespace icd {
@@ -100,8 +161,9 @@ cl_int finish(cl_command_queue queue) {
 
 template <cl_command_type Type>
 cl_int enqueue_sync(cl_command_queue queue, cl_uint count, const cl_event* wait_list, cl_event* event) {
-  return checked(queue).defer(make_submission(*queue, count, wait_list, event), Type,
-                              [] { return CL_SUCCESS; });
+  const cltx::submission<> envelope = make_submission(checked(queue), count, wait_list, event);
+  queue->enqueue(envelope, Type, {empty_job{}});
+  return CL_SUCCESS;
 }
 
 cl_int enqueue_marker(cl_command_queue queue, cl_event* event) {

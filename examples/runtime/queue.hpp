@@ -1,32 +1,46 @@
 // A command queue. A light command with nothing to wait for runs in its enqueue call, with no allocation and
-// no other thread. Any other becomes an event that runs when its last dependency ends.
+// no other thread. Any other takes its turn through cltx::run_in_turn.
 #pragma once
 
 #include "event.hpp"
+#include "queue_order.hpp"
 
 #include <cltx/entry/adapter.hpp>
 
 #include <algorithm>
+#include <functional>
+#include <mutex>
+
+namespace icd {
+
+// Where a command runs, unless it blocks: a caller that waits anyway does the work itself.
+enum class runs { at_once_if_ready, on_a_worker, among_callbacks };
+
+// A command in a form that can outlive its call.
+struct task {
+  std::function<cl_int()> work;
+  icd::runs runs = runs::at_once_if_ready;
+  std::shared_ptr<engine::gpu_transfer> on_gpu = nullptr;  // if there is one, it replaces the call of `work`
+};
+
+}  // namespace icd
 
 struct _cl_command_queue : icd::object<_cl_command_queue, icd::kind::queue, CL_INVALID_COMMAND_QUEUE> {
   [[nodiscard]] bool profiles() const { return (flags & CL_QUEUE_PROFILING_ENABLE) != 0; }
 
-  // `work` may run under the queue's lock, so it must not call the application. `stored()` returns it in a
-  // form that can outlive the call.
-  cl_int enqueue(const cltx::submission<>& envelope, cl_command_type type, bool heavy, const auto& work,
-                 const auto& stored) {
-    const auto is_complete = [](cl_event earlier) { return earlier->status == CL_COMPLETE; };
-    if (!heavy && std::ranges::all_of(envelope.wait_list, is_complete)) {
-      const std::lock_guard lock{mutex_};
-      if (predecessor() == nullptr)
-        return envelope.event == nullptr ? work() : run_with_event(*envelope.event, type, work);
-    }
-    return defer(envelope, type, stored(), heavy);
+  // Runs a light command and returns its code, if it has nothing to wait for. `work` runs under the queue's
+  // lock, so it must not call the application.
+  CLTX_INLINE std::optional<cl_int> run_if_ready(const cltx::submission<>& envelope, cl_command_type type,
+                                                 const auto& work) {
+    const auto is_complete = [](cl_event earlier) { return earlier->status() == CL_COMPLETE; };
+    if (!std::ranges::all_of(envelope.wait_list, is_complete)) return std::nullopt;
+    const std::lock_guard lock{mutex_};
+    if (!order_.is_clear()) return std::nullopt;
+    return envelope.event == nullptr ? work() : run_with_event(*envelope.event, type, work);
   }
 
-  cl_int defer(const cltx::submission<>& envelope, cl_command_type type, std::function<cl_int()> work,
-               bool heavy = false);
-  void retire(_cl_event& command);
+  // Throws icd::error, and has then changed nothing that the application can see.
+  void enqueue(const cltx::submission<>& envelope, cl_command_type type, icd::task given);
   void finish();
 
   cltx::queue_facts facts;
@@ -38,20 +52,16 @@ struct _cl_command_queue : icd::object<_cl_command_queue, icd::kind::queue, CL_I
  private:
   cl_int run_with_event(cl_event& out, cl_command_type type, const auto& work) {
     icd::ref<_cl_event> event{new _cl_event{context.get(), this, type}};
-    const cl_int code = event->run_unshared(work);
+    const cl_int code = event->run(work);
     if (code == CL_SUCCESS) out = event.detach();
     return code;
   }
 
-  // The unfinished command that a new one must follow.
-  [[nodiscard]] cl_event predecessor() const {
-    if ((flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) return barrier_;
-    return unfinished_.empty() ? nullptr : unfinished_.back().get();
-  }
+  [[nodiscard]] icd::queue_order::fence fence_of(const cltx::submission<>& envelope,
+                                                 cl_command_type type) const;
 
   std::mutex mutex_;
-  _cl_event::event_list unfinished_;
-  cl_event barrier_ = nullptr;
+  icd::queue_order order_;
 };
 
 namespace icd {
@@ -63,7 +73,7 @@ void install_queues(cl_icd_dispatch& table);
 
 inline cltx::event_facts facts_of(cl_event event) {
   if (!is_valid(event)) return {.invalid = true};
-  return {.context = cltx::identity(event->context.get()), .failed = event->status < CL_COMPLETE};
+  return {.context = cltx::identity(event->context.get()), .failed = event->status() < CL_COMPLETE};
 }
 
 }  // namespace icd

@@ -82,7 +82,7 @@ TEST_CASE("on an out-of-order queue a command overtakes a waiting one, but not a
   REQUIRE(clEnqueueBarrierWithWaitList(f.q, 0, nullptr, nullptr) == CL_SUCCESS);
   REQUIRE(clEnqueueFillBuffer(f.q, memory.get(), "b", 1, 1, 1, 0, nullptr, event_out{held}) == CL_SUCCESS);
   if (client::text_info(clGetDeviceInfo, f.id, CL_DEVICE_VENDOR) == "cltx")
-    CHECK(status_of(free.get()) == CL_COMPLETE);
+    CHECK(clWaitForEvents(1, std::array{free.get()}.data()) == CL_SUCCESS);
   CHECK(status_of(held.get()) > CL_RUNNING);
   clSetUserEventStatus(awaited, CL_COMPLETE);
   clFinish(f.q);
@@ -110,6 +110,44 @@ TEST_CASE_METHOD(fixture, "a dependency that fails stops its commands, and their
   CHECK(client::info<cl_uint>(clGetMemObjectInfo, memory.get(), CL_MEM_MAP_COUNT) == 0);
   CHECK(called.get_future().get() < 0);
   CHECK(contents(memory.get()) == byte_vector(4));
+}
+
+TEST_CASE("on an out-of-order queue a marker follows all before it, and holds up nothing", "[example]") {
+  const fixture f{out_of_order};
+  const auto memory = f.buffer_of(byte_vector(3));
+  const event early_gate = f.user_event(), late_gate = f.user_event();
+  cl_event early = early_gate.get(), late = late_gate.get();
+  event first, second, listed, between, after;
+  client::check(clEnqueueFillBuffer(f.q, memory.get(), "a", 1, 0, 1, 1, &early, nullptr));
+  client::check(clEnqueueMarkerWithWaitList(f.q, 0, nullptr, event_out{first}));
+  client::check(clEnqueueFillBuffer(f.q, memory.get(), "b", 1, 1, 1, 1, &late, event_out{between}));
+  client::check(clEnqueueMarkerWithWaitList(f.q, 0, nullptr, event_out{second}));
+  client::check(clEnqueueMarkerWithWaitList(f.q, 1, &late, event_out{listed}));
+  client::check(clEnqueueFillBuffer(f.q, memory.get(), "c", 1, 2, 1, 0, nullptr, event_out{after}));
+  clSetUserEventStatus(late, CL_COMPLETE);
+  CHECK(clWaitForEvents(3, std::array{between.get(), listed.get(), after.get()}.data()) == CL_SUCCESS);
+  CHECK(status_of(first.get()) > CL_RUNNING);
+  CHECK(status_of(second.get()) > CL_RUNNING);
+  clSetUserEventStatus(early, CL_COMPLETE);
+  CHECK(clWaitForEvents(1, std::array{second.get()}.data()) == CL_SUCCESS);
+  CHECK(f.contents(memory.get()) == byte_vector{'a', 'b', 'c'});
+}
+
+TEST_CASE_METHOD(fixture, "a command that fails keeps its place in an in-order queue", "[example]") {
+  const auto memory = buffer_of(byte_vector(3));
+  const event slow_gate = user_event(), bad_gate = user_event();
+  cl_event slow = slow_gate.get(), bad = bad_gate.get();
+  event failed, last;
+  client::check(clEnqueueFillBuffer(q, memory.get(), "a", 1, 0, 2, 1, &slow, nullptr));
+  client::check(clEnqueueFillBuffer(q, memory.get(), "x", 1, 0, 3, 1, &bad, event_out{failed}));
+  clSetUserEventStatus(bad, -7);
+  client::check(clEnqueueFillBuffer(q, memory.get(), "b", 1, 1, 1, 0, nullptr, event_out{last}));
+  CHECK(status_of(bad) == -7);
+  CHECK(status_of(last.get()) > CL_RUNNING);
+  clSetUserEventStatus(slow, CL_COMPLETE);
+  CHECK(contents(memory.get()) == byte_vector{'a', 'b', 0});
+  CHECK(status_of(failed.get()) == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+  CHECK(status_of(last.get()) == CL_COMPLETE);
 }
 
 TEST_CASE_METHOD(fixture, "a pending command keeps its buffer alive, however long the chain", "[example]") {

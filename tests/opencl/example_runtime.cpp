@@ -2,6 +2,8 @@
 #include "opencl/fixture.hpp"
 
 #include <CL/cl_icd.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 namespace example_runtime {
 
@@ -29,12 +31,65 @@ TEST_CASE_METHOD(fixture, "handles of the wrong kind are refused", "[example]") 
   CHECK(clReleaseEvent(not_an_event) == CL_INVALID_EVENT);
 }
 
-TEST_CASE_METHOD(fixture, "a small command is complete when its call returns", "[example]") {
-  const auto memory = buffer(4096);
+TEST_CASE_METHOD(fixture, "a small command on the CPU is complete when its call returns", "[example]") {
+  const auto memory = buffer(4096, CL_MEM_ALLOC_HOST_PTR);
   client::owned<cl_event> event;
   REQUIRE(clEnqueueFillBuffer(q, memory.get(), "a", 1, 0, 4096, 0, nullptr, test::event_out{event}) ==
           CL_SUCCESS);
   CHECK(test::status_of(event.get()) == CL_COMPLETE);
+}
+
+// What `action` writes to the standard error.
+std::string printed_by(const auto& action) {
+  std::array<int, 2> ends{};
+  REQUIRE(pipe(ends.data()) == 0);
+  const int original = dup(STDERR_FILENO);
+  dup2(ends[1], STDERR_FILENO);
+  action();
+  dup2(original, STDERR_FILENO);
+  close(original);
+  close(ends[1]);
+  std::array<char, 1024> text{};
+  CHECK(read(ends[0], text.data(), text.size() - 1) >= 0);
+  close(ends[0]);
+  return text.data();
+}
+
+TEST_CASE_METHOD(fixture, "a refusal is printed only if the context has no callback for it", "[example]") {
+  const auto overrun = [](const client::device& on) {
+    clEnqueueFillBuffer(on.queue.get(), on.buffer(8).get(), "a", 1, 0, 9, 0, nullptr, nullptr);
+  };
+  const client::device without_callback{id};
+  CHECK(printed_by([&] { overrun(*this); }).empty());
+  REQUIRE(sentences.size() == 1);
+  CHECK(printed_by([&] { overrun(without_callback); }) == "cltx: " + sentences[0] + "\n");
+}
+
+TEST_CASE_METHOD(fixture, "large buffers that are created in a loop take no fresh pages", "[example]") {
+  const auto page_faults = [] {
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_minflt;
+  };
+  byte_vector bytes = test::counting(std::size_t{4} << 20);
+  const auto create = [&] {
+    return buffer(bytes.size(), CL_MEM_COPY_HOST_PTR | CL_MEM_ALLOC_HOST_PTR, bytes.data());
+  };
+  // The first rounds also start threads and warm the heap, so the best one counts.
+  long fewest = LONG_MAX;
+  for (int round = 0; round < 20; ++round) {
+    const long before = page_faults();
+    create().reset();
+    fewest = std::min(fewest, page_faults() - before);
+  }
+  CHECK(fewest == 0);
+
+  // More at once than are kept, twice over: no two live buffers share a block.
+  for (int round = 0; round < 2; ++round) {
+    std::vector<client::owned<cl_mem>> live;
+    for (bytes.back() = 0; bytes.back() < 20; ++bytes.back()) live.push_back(create());
+    for (std::size_t i = 0; i < live.size(); ++i) CHECK(contents(live[i].get()).back() == i);
+  }
 }
 
 TEST_CASE_METHOD(fixture, "mip levels have storage of their own", "[example]") {

@@ -150,6 +150,37 @@ TEST_CASE_METHOD(fixture, "write mappings must not overlap, and each mapping nee
   CHECK(unmap(second) == CL_INVALID_VALUE);
 }
 
+TEST_CASE_METHOD(fixture, "map flags of 0 suit a buffer that the host only reads, and may be repeated") {
+  const cl_mem_flags flags = GENERATE(cl_mem_flags{0}, cl_mem_flags{CL_MEM_HOST_READ_ONLY});
+  const auto memory = buffer_of(counting(64), flags);
+  std::array<void*, 2> mapped{};
+  for (void*& each : mapped) {
+    each = clEnqueueMapBuffer(q, memory.get(), CL_TRUE, 0, 8, 8, 0, nullptr, nullptr, nullptr);
+    REQUIRE(each != nullptr);
+    CHECK(*static_cast<const std::uint8_t*>(each) == 8);
+  }
+  for (void* each : mapped)
+    CHECK(clEnqueueUnmapMemObject(q, memory.get(), each, 0, nullptr, nullptr) == CL_SUCCESS);
+  clFinish(q);
+}
+
+TEST_CASE_METHOD(fixture, "an unmap loses no write, whichever mapping of an offset it ends", "[example]") {
+  const cl_map_flags short_flags = GENERATE(cl_map_flags{0}, cl_map_flags{CL_MAP_READ});
+  const bool long_first = GENERATE(false, true);
+  const auto memory = buffer_of(byte_vector(64));
+  const auto map = [&](cl_map_flags flags, std::size_t size) {
+    return clEnqueueMapBuffer(q, memory.get(), CL_TRUE, flags, 0, size, 0, nullptr, nullptr, nullptr);
+  };
+  void* whole = long_first ? map(CL_MAP_WRITE, 64) : nullptr;
+  void* const start = map(short_flags, 8);
+  if (!long_first) whole = map(CL_MAP_WRITE, 64);
+  REQUIRE(clEnqueueUnmapMemObject(q, memory.get(), start, 0, nullptr, nullptr) == CL_SUCCESS);
+  clFinish(q);
+  std::memset(whole, 'a', 64);
+  REQUIRE(clEnqueueUnmapMemObject(q, memory.get(), whole, 0, nullptr, nullptr) == CL_SUCCESS);
+  CHECK(contents(memory.get()) == byte_vector(64, 'a'));
+}
+
 // The specification lets the count be stale, and PoCL's is.
 TEST_CASE_METHOD(fixture, "the map count follows each map and unmap", "[example]") {
   const auto memory = buffer(128);

@@ -232,18 +232,27 @@ class step {
     const object& buffer = pick(false);
     const cl_map_flags flags = in_.below(9);
     const std::size_t offset = in_.near(buffer.size / 2), size = in_.near(buffer.size / 2);
-    const bool writes = flags == 0 || (flags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION)) != 0;
+    // Flags of 0 give whatever access the object allows, which may be none.
+    const cl_mem_flags unwritable = CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS | world::immutable;
+    const bool writes = flags == 0 ? (buffer.flags & unwritable) == 0
+                                   : (flags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION)) != 0;
     judged_.require(flags <= CL_MAP_WRITE_INVALIDATE_REGION && size != 0);
-    host_access(buffer, writes);
+    if (flags != 0) host_access(buffer, writes);
     expect_copy(bytes_in(buffer, offset, {size, 1, 1}, 0, 0, judged_),
                 host_bytes(w_.host_object, 0, {size, 1, 1}, 0, 0), writes);
+    const bool accessible = (buffer.flags & CL_MEM_HOST_NO_ACCESS) == 0;
+    if (!accessible) effect_ = [] {};
+    if (!accessible && flags == 0 && !w_.is_example) undefined_ = true;  // each driver's own choice
     blocking_ = true;
     call_ = [=, this, handle = buffer.handle](cl_uint count, const cl_event* list, cl_event* event) {
       cl_int code = CL_SUCCESS;
       void* const mapped = clEnqueueMapBuffer(w_.device.queue.get(), handle, CL_TRUE, flags, offset, size,
                                               count, list, event, &code);
       if (mapped == nullptr) return code;
-      writes ? std::memcpy(mapped, w_.host.data(), size) : std::memcpy(w_.host.data(), mapped, size);
+      if (writes)
+        std::memcpy(mapped, w_.host.data(), size);
+      else if (accessible)
+        std::memcpy(w_.host.data(), mapped, size);
       return clEnqueueUnmapMemObject(w_.device.queue.get(), handle, mapped, 0, nullptr, nullptr);
     };
   }

@@ -72,6 +72,20 @@ TEST_CASE_METHOD(fixture, "transfers of any shape match the oracle") {
   for (int round = 0; round < 80; ++round) check_transfer(*this, dice, std::size_t{24} << 20);
 }
 
+TEST_CASE_METHOD(fixture, "a write of many slices of a few narrow rows") {
+  const std::size_t slices = GENERATE(std::size_t{3000}, std::size_t{1} << 20);
+  const test::shape s{{3, 8, slices}, {0, 4, 64}, {0, 3, 24}};
+  test::dice dice{9};
+  const byte_vector source = dice.bytes(s.from.end(s.region));
+  byte_vector expected = dice.bytes(s.to.end(s.region) + 64);
+  const auto memory = buffer_of(expected);
+  test::oracle_copy(s, source.data(), expected.data());
+  REQUIRE(clEnqueueWriteBufferRect(q, memory.get(), CL_TRUE, triple{}.data(), triple{}.data(),
+                                   s.region.data(), 0, 0, s.from.row, s.from.slice, source.data(), 0, nullptr,
+                                   nullptr) == CL_SUCCESS);
+  CHECK(test::first_difference(contents(memory.get()), expected) == -1);
+}
+
 TEST_CASE_METHOD(fixture, "a fill and a copy above 4 GiB", "[.]") {
   constexpr std::size_t size = (std::size_t{4} << 30) + (std::size_t{1} << 20), piece = std::size_t{64} << 20;
   const bool on_host = client::info<cl_bool>(clGetDeviceInfo, id, CL_DEVICE_HOST_UNIFIED_MEMORY) != CL_FALSE;
