@@ -1,27 +1,17 @@
 // Prints docs/rules.md. It does not compile if a rule answers no condition, or answers one with another code.
 #include "conditions.hpp"
 
+#include <cltx/validate/wordings.hpp>
+
 #include <fmt/format.h>
 
 #include <span>
+#include <string>
+#include <utility>
 
 namespace {
 
-struct topic {
-  const char* title;
-  std::span<const catalogue::condition> conditions;
-};
-
-constexpr topic topics[] = {
-    {"The queue and the wait list", catalogue::envelope},
-    {"Memory objects", catalogue::memory},
-    {"Buffers", catalogue::buffers},
-    {"Images", catalogue::images},
-    {"Mapping and migration", catalogue::mapping},
-    {"Shared virtual memory", catalogue::svm},
-    {"Recording", catalogue::recording},
-    {"Not listed by OpenCL 3.1", catalogue::unlisted},
-};
+using catalogue::commands, catalogue::topic, catalogue::topics;
 
 constexpr auto rules = std::span{cltx::rule_table}.subspan(1, std::size(cltx::rule_table) - 2);
 
@@ -69,6 +59,30 @@ runtime's own checks.
   context.
 )";
 
+// The large groups by name, and then the single commands that are left.
+std::string names_of(commands set) {
+  constexpr std::pair<commands, const char*> groups[] = {
+      {catalogue::all, "all"},
+      {catalogue::on_objects, "all but SVM"},
+      {catalogue::on_objects - catalogue::MigrateMemObjects, "all but SVM and MigrateMemObjects"},
+      {catalogue::on_objects - catalogue::UnmapMemObject, "all but SVM and UnmapMemObject"},
+      {catalogue::on_images, "the seven image commands"},
+      {catalogue::on_svm, "the six SVM commands"},
+      {catalogue::rects, "the three Rect commands"}};
+  if (set == catalogue::recordable) return "the nine clCommand functions";
+  std::string names;
+  const auto take = [&](commands part, const char* name) {
+    if (!includes(set, part)) return;
+    if (!names.empty()) names += ", ";
+    names += name;
+    set = set - part;
+  };
+  for (const auto& [group, name] : groups) take(group, name);
+  for (std::size_t bit = 0; bit < std::size(catalogue::command_names); ++bit)
+    take(commands{1ULL << bit}, catalogue::command_names[bit]);
+  return names;
+}
+
 }  // namespace
 
 int main() {
@@ -78,7 +92,7 @@ int main() {
         "\n## {}\n\n| Commands | Condition | Code | Rule, or why it is the runtime's |\n|---|---|---|---|\n",
         each.title);
     for (const catalogue::condition& listed : each.conditions)
-      fmt::print("| {} | {} | `{}` | {} |\n", listed.commands, listed.when, listed.code_name,
+      fmt::print("| {} | {} | `{}` | {} |\n", names_of(listed.commands), listed.when, listed.code_name,
                  listed.rule == cltx::rule::none ? listed.why_not
                                                  : fmt::format("`{}`", cltx::info_of(listed.rule).id));
   }
@@ -88,4 +102,7 @@ int main() {
   for (const cltx::rule_info& row : rules)
     fmt::print("| `{}` | `{}` | {} | {} | {} |\n", row.id, code_name(row),
                row.waiver == cltx::waiver::allowed ? "yes" : "no", row.section, row.message);
+  fmt::print("\nWhere more can be said, a rule uses another sentence.\n\n| ID | Message |\n|---|---|\n");
+  for (const cltx::wording_info& row : std::span{cltx::wording_table}.subspan(1))
+    fmt::print("| `{}` | {} |\n", cltx::info_of(row.rule).id, row.message);
 }

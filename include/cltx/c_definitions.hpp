@@ -12,8 +12,11 @@ namespace c {
 static_assert(CLTX_MAX_MESSAGE_SIZE == max_message_size);
 
 inline cltx_violation exported(const violation& found) {
-  const auto& n = found.numbers;
-  return {found.code, static_cast<int>(found.rule), found.id(), found.argument, {n[0], n[1], n[2], n[3]}};
+  cltx_violation copy{found.code,     static_cast<int>(found.rule), found.id(), found.argument, {},
+                      found.message()};
+  static_assert(sizeof copy.numbers == sizeof found.numbers);
+  std::memcpy(copy.numbers, found.numbers, sizeof copy.numbers);
+  return copy;
 }
 
 inline cltx_violation verdict(const queue_facts& queue, const violation& in_arguments) {
@@ -52,12 +55,12 @@ CLTX_END_NAMESPACE
 // NOLINTBEGIN(misc-definitions-in-headers): the point of this header
 
 size_t cltx_describe(const cltx_violation* violation, char* buffer, size_t capacity) {
-  const auto& n = violation->numbers;
-  return cltx::describe({static_cast<cltx::rule>(violation->rule),
-                         violation->code,
-                         violation->argument,
-                         {n[0], n[1], n[2], n[3]}},
-                        buffer, capacity);
+  if (violation->message == nullptr) return cltx::describe({}, buffer, capacity);
+  const cltx::own_rule text{violation->id, violation->code, violation->message};
+  cltx::violation found{
+      .rule = static_cast<cltx::rule>(violation->rule), .argument = violation->argument, .own = &text};
+  std::memcpy(found.numbers, violation->numbers, sizeof found.numbers);
+  return cltx::describe(found, buffer, capacity);
 }
 
 bool cltx_waive(cltx_queue_facts* queue, const char* id) {
@@ -229,6 +232,31 @@ cltx_violation cltx_validate_svm_migrate(cltx_queue_facts queue, cl_uint count, 
 
 cltx_violation cltx_validate_svm_free(cltx_queue_facts queue, cl_uint count, void* const* pointers) {
   return cltx::c::verdict(queue, cltx::validate_svm_free(queue, count, pointers));
+}
+
+cltx_violation cltx_validate_migrate_with(cltx_queue_facts queue, cl_uint count, const cl_mem* objects,
+                                          cl_mem_migration_flags flags,
+                                          cltx_memory_facts (*describe)(void*, cl_mem), void* user_data) {
+  const auto describe_one = [=](cl_mem memory) { return describe(user_data, memory); };
+  return cltx::c::verdict(queue, cltx::validate_migrate(queue, count, objects, flags, describe_one));
+}
+
+cltx_violation cltx_validate_wait_list_with(cltx_queue_facts queue, cl_uint count, const cl_event* events,
+                                            bool blocking, cltx_event_facts (*describe)(void*, cl_event),
+                                            void* user_data) {
+  const auto describe_one = [=](cl_event event) { return describe(user_data, event); };
+  return cltx::c::verdict(queue, cltx::validate_wait_list(queue, count, events, blocking, describe_one));
+}
+
+cltx_violation cltx_validate_svm_migrate_with(cltx_queue_facts queue, cl_uint count,
+                                              const void* const* pointers, const size_t* sizes,
+                                              cl_mem_migration_flags flags,
+                                              cltx_allocation_facts (*find)(void*, const void* pointer),
+                                              void* user_data) {
+  const auto find_one = [=](const void* pointer) {
+    return find != nullptr ? find(user_data, pointer) : cltx::allocation_facts{};
+  };
+  return cltx::c::verdict(queue, cltx::validate_svm_migrate(queue, count, pointers, sizes, flags, find_one));
 }
 
 cltx_violation cltx_validate_recording(cltx_command_buffer_facts target, bool queue_given,

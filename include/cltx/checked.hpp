@@ -31,7 +31,8 @@ class checked_size {
       return SIZE_MAX;
     return product;
 #else
-    return a.value_ != 0 && b.value_ > SIZE_MAX / a.value_ ? SIZE_MAX : a.value_ * b.value_;
+    if (a.value_ != 0 && b.value_ > SIZE_MAX / a.value_) return SIZE_MAX;
+    return a.value_ * b.value_;
 #endif
   }
 

@@ -18,14 +18,15 @@
 extern "C" {
 #endif
 
-enum { CLTX_MAX_MESSAGE_SIZE = 320, CLTX_MAX_PIXEL_SIZE = 16 };
+enum { CLTX_MAX_MESSAGE_SIZE = 512, CLTX_MAX_PIXEL_SIZE = 16 };
 
 typedef struct cltx_violation {
   cl_int code; /* CL_SUCCESS if no rule is broken */
   int rule;
   const char* id; /* such as "rect.row_pitch_too_small" */
   const char* argument;
-  uint64_t numbers[4];
+  uint64_t numbers[7];
+  const char* message; /* for cltx_describe */
 } cltx_violation;
 
 /* As snprintf: writes at most `capacity` bytes, the terminator included, and returns the full length. */
@@ -112,6 +113,19 @@ CLTX_API cltx_violation cltx_validate_svm_migrate(
     cltx_queue_facts queue, cl_uint count, const void* const* pointers, const size_t* sizes,
     cl_mem_migration_flags flags, cltx_allocation_facts (*find)(uintptr_t context, const void* pointer));
 CLTX_API cltx_violation cltx_validate_svm_free(cltx_queue_facts queue, cl_uint count, void* const* pointers);
+
+/* The three validators with a callback, for one that needs state: `user_data` is its first argument. */
+CLTX_API cltx_violation cltx_validate_migrate_with(cltx_queue_facts queue, cl_uint count,
+                                                   const cl_mem* objects, cl_mem_migration_flags flags,
+                                                   cltx_memory_facts (*describe)(void*, cl_mem),
+                                                   void* user_data);
+CLTX_API cltx_violation cltx_validate_wait_list_with(cltx_queue_facts queue, cl_uint count,
+                                                     const cl_event* events, bool blocking,
+                                                     cltx_event_facts (*describe)(void*, cl_event),
+                                                     void* user_data);
+CLTX_API cltx_violation cltx_validate_svm_migrate_with(
+    cltx_queue_facts queue, cl_uint count, const void* const* pointers, const size_t* sizes,
+    cl_mem_migration_flags flags, cltx_allocation_facts (*find)(void*, const void* pointer), void* user_data);
 
 /* For the clCommand functions: call the first before the command's validator, and the second after it. */
 CLTX_API cltx_violation cltx_validate_recording(cltx_command_buffer_facts target, bool queue_given,

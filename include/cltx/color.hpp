@@ -10,6 +10,7 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <limits>
 
 CLTX_BEGIN_NAMESPACE
 
@@ -33,22 +34,43 @@ namespace detail {
 
 template <class T>
 constexpr T saturate(T value, T low, T high) {
-  return value < low ? low : value > high ? high : value;
+  if (value < low) return low;
+  return value > high ? high : value;
 }
 
-// Ties go to even whatever the application's rounding mode, and NaN gives 0.
+// The nearest float, with ties to even. A cast would follow the application's rounding mode.
+inline double nearest_float(double exact) {
+  constexpr int dropped_bits = std::numeric_limits<double>::digits - std::numeric_limits<float>::digits;
+  constexpr std::uint64_t last_place = std::uint64_t{1} << dropped_bits;
+  const auto bits = std::bit_cast<std::uint64_t>(exact);
+  const std::uint64_t odd = (bits >> dropped_bits) & 1;
+  return std::bit_cast<double>((bits + last_place / 2 - 1 + odd) & ~(last_place - 1));
+}
+
+// OpenCL C scales in single precision, then rounds to even; NaN gives 0. Every step here is exact in a
+// double, so the application's rounding mode plays no part.
 inline std::int64_t normalize(float value, std::int64_t low, std::int64_t high) {
   if (std::isnan(value)) return 0;
-  const double scaled =
-      saturate(value * static_cast<float>(high), static_cast<float>(low), static_cast<float>(high));
-  const auto rounded = static_cast<std::int64_t>(std::floor(scaled + 0.5));
-  return static_cast<double>(rounded) - scaled == 0.5 && rounded % 2 != 0 ? rounded - 1 : rounded;
+  const double product = nearest_float(static_cast<double>(value) * static_cast<double>(high));
+  const double scaled = saturate(product, static_cast<double>(low), static_cast<double>(high));
+  const auto rounded_up = static_cast<std::int64_t>(std::floor(scaled + 0.5));
+  const bool tie = static_cast<double>(rounded_up) - scaled == 0.5;
+  return tie && rounded_up % 2 != 0 ? rounded_up - 1 : rounded_up;
 }
 
+// The transfer function of sRGB, with the constants that OpenCL C gives.
 inline std::int64_t encode_srgb(float value) {
   const double linear = std::isnan(value) ? 0.0 : saturate<double>(value, 0, 1);
   const double encoded = linear < 0.0031308 ? 12.92 * linear : 1.055 * std::pow(linear, 1 / 2.4) - 0.055;
   return std::lround(encoded * 255);
+}
+
+// Sets the bits of `field` in a word of the host's byte order.
+inline void merge_into_word(unsigned char* word, std::size_t size, std::int64_t field) {
+  for (std::size_t byte = 0; byte < size; ++byte) {
+    const std::size_t place = std::endian::native == std::endian::little ? byte : size - 1 - byte;
+    word[place] |= static_cast<unsigned char>(field >> (8 * byte));
+  }
 }
 
 }  // namespace detail
@@ -82,11 +104,9 @@ inline fill_pattern pack_color(const fill_color& color) {
     const auto [shift, bits] = pixel.fields[component];
     const std::int64_t encoded = encode_channel(
         color.components[component], linear_alpha ? channel_encoding::unorm : pixel.encoding, bits);
-    std::int64_t value = (encoded & ((std::int64_t{1} << bits) - 1)) << shift;
-    unsigned char* const word = packed + (pixel.packed ? 0 : channel * pixel.word_size);
-    for (std::size_t byte = 0; byte < pixel.word_size; ++byte, value >>= 8)
-      word[std::endian::native == std::endian::little ? byte : pixel.word_size - 1 - byte] |=
-          static_cast<unsigned char>(value);
+    const std::int64_t field = (encoded & ((std::int64_t{1} << bits) - 1)) << shift;
+    const std::size_t word = pixel.packed ? 0 : channel;
+    detail::merge_into_word(packed + word * pixel.word_size, pixel.word_size, field);
   }
   return {packed, pixel.size()};
 }

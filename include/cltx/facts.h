@@ -21,14 +21,15 @@ typedef struct cltx_queue_facts {
   uintptr_t device CLTX_ZERO;            /* for the adapter's own use: cltx hands these facts back */
   size_t base_alignment_bytes CLTX_ZERO; /* CL_DEVICE_MEM_BASE_ADDR_ALIGN / 8; 0 for any */
   uint64_t max_allocation CLTX_ZERO;     /* the largest object that the device can hold; 0 for no limit */
-  unsigned api_version CLTX_ZERO;        /* of the device: 120, 200, 300; 0 for the latest */
+  unsigned api_version CLTX_ZERO;        /* of the device: 120, 300, or a CL_MAKE_VERSION; 0 for the latest */
   bool images CLTX_ZERO;
   bool svm CLTX_ZERO;
   bool system_svm CLTX_ZERO;
   bool invalid CLTX_ZERO;   /* the handle is not a queue */
   bool on_device CLTX_ZERO; /* a device-side queue */
   bool device_unavailable CLTX_ZERO;
-  uint64_t waived CLTX_ZERO; /* rules not to apply: see cltx::waive and cltx_waive */
+  uint64_t waived CLTX_ZERO;        /* rules not to apply: see cltx::waive and cltx_waive */
+  const char* waived_ids CLTX_ZERO; /* more of them, your own too, by ID: "map.empty my.rule" */
 } cltx_queue_facts;
 
 typedef struct cltx_memory_facts {
@@ -44,15 +45,15 @@ typedef struct cltx_memory_facts {
 typedef struct cltx_image_facts {
   cltx_memory_facts memory CLTX_ZERO;
   cl_image_format format CLTX_ZERO;
-  size_t pixel_size CLTX_ZERO;
-  size_t width CLTX_ZERO; /* of mip level 0; sizes that the image type lacks are ignored */
+  size_t pixel_size CLTX_ZERO; /* in bytes; 0 for the size that the format implies */
+  size_t width CLTX_ZERO;      /* of mip level 0; sizes that the image type lacks are ignored */
   size_t height CLTX_ZERO;
   size_t depth CLTX_ZERO;
   size_t layers CLTX_ZERO;
   size_t mip_levels CLTX_ZERO; /* 0 and 1 mean the same */
-  size_t samples CLTX_ZERO;
-  uintptr_t buffer CLTX_ZERO; /* the id of the buffer that the image was made from, if any */
-  size_t row_pitch CLTX_ZERO; /* both 0 for an opaque image */
+  size_t samples CLTX_ZERO;    /* CL_IMAGE_NUM_SAMPLES: 0 unless it is a multi-sample image */
+  uintptr_t buffer CLTX_ZERO;  /* the id of the buffer that the image was made from, if any */
+  size_t row_pitch CLTX_ZERO;  /* both 0 for an opaque image */
   size_t slice_pitch CLTX_ZERO;
   bool size_unsupported CLTX_ZERO; /* by the queue's device */
   bool format_unsupported CLTX_ZERO;

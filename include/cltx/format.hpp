@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cltx/opencl.h>
+#include <cltx/compiler.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -56,26 +57,45 @@ constexpr const char* components_of(cl_channel_order order) {
   }
 }
 
+constexpr bool is_srgb(cl_channel_order order) {
+  return order >= CLTX_ORDER_SRGB && order <= CLTX_ORDER_SBGRA;
+}
+
 // One word for each channel, with the value in its top `bits`.
 constexpr pixel_layout word_per_channel(cl_channel_order order, channel_encoding encoding,
                                         std::uint8_t word_size, std::uint8_t bits) {
-  const bool srgb = order >= CLTX_ORDER_SRGB && order <= CLTX_ORDER_SBGRA;
-  if (srgb && (encoding != channel_encoding::unorm || bits != 8)) return {};
+  if (is_srgb(order)) {
+    if (encoding != channel_encoding::unorm || bits != 8) return {};
+    encoding = channel_encoding::srgb;
+  }
   const bit_field top{static_cast<std::uint8_t>(8 * word_size - bits), bits};
-  return {
-      components_of(order), srgb ? channel_encoding::srgb : encoding, word_size, false, {top, top, top, top}};
+  return {.components = components_of(order),
+          .encoding = encoding,
+          .word_size = word_size,
+          .fields = {top, top, top, top}};
 }
 
 // All channels in one word; `fields` is in RGBA order.
-constexpr pixel_layout one_word(cl_channel_order order, std::uint8_t word_size,
-                                const bit_field (&fields)[4]) {
+constexpr pixel_layout one_word(std::uint8_t word_size, const bit_field (&fields)[4]) {
   const bool has_alpha = fields[3].bits != 0;
-  if (has_alpha ? order != CL_RGBA : order != CL_RGB && order != CL_RGBx) return {};
-  return {has_alpha ? "0123" : "012",
-          channel_encoding::unorm,
-          word_size,
-          true,
-          {fields[0], fields[1], fields[2], fields[3]}};
+  return {.components = has_alpha ? "0123" : "012",
+          .encoding = channel_encoding::unorm,
+          .word_size = word_size,
+          .packed = true,
+          .fields = {fields[0], fields[1], fields[2], fields[3]}};
+}
+
+// A packed channel type goes with only one order, or its padded twin.
+constexpr bool order_suits_type(cl_image_format format) {
+  const cl_channel_order order = format.image_channel_order;
+  switch (format.image_channel_data_type) {
+    case CL_UNORM_SHORT_565:
+    case CL_UNORM_SHORT_555:
+    case CL_UNORM_INT_101010: return order == CL_RGB || order == CL_RGBx;
+    case CLTX_UNORM_INT_101010_2: return order == CL_RGBA;
+    case CLTX_UNORM_INT_2_101010: return order == CLTX_ORDER_ABGR;
+    default: return true;
+  }
 }
 
 }  // namespace detail
@@ -83,6 +103,7 @@ constexpr pixel_layout one_word(cl_channel_order order, std::uint8_t word_size,
 constexpr pixel_layout layout_of(cl_image_format format) {
   using detail::one_word, detail::word_per_channel;
   using enum channel_encoding;
+  if (!detail::order_suits_type(format)) return {};
   const cl_channel_order order = format.image_channel_order;
   switch (format.image_channel_data_type) {
     case CL_UNORM_INT8: return word_per_channel(order, unorm, 1, 8);
@@ -103,16 +124,16 @@ constexpr pixel_layout layout_of(cl_image_format format) {
     case CLTX_UNSIGNED_INT10X6: return word_per_channel(order, unsigned_int, 2, 10);
     case CLTX_UNSIGNED_INT12X4: return word_per_channel(order, unsigned_int, 2, 12);
     case CLTX_UNSIGNED_INT14X2: return word_per_channel(order, unsigned_int, 2, 14);
-    case CL_UNORM_SHORT_565: return one_word(order, 2, {{11, 5}, {5, 6}, {0, 5}});
-    case CL_UNORM_SHORT_555: return one_word(order, 2, {{10, 5}, {5, 5}, {0, 5}});
-    case CL_UNORM_INT_101010: return one_word(order, 4, {{20, 10}, {10, 10}, {0, 10}});
-    case CLTX_UNORM_INT_101010_2: return one_word(order, 4, {{22, 10}, {12, 10}, {2, 10}, {0, 2}});
-    case CLTX_UNORM_INT_2_101010: return one_word(order, 4, {{0, 10}, {10, 10}, {20, 10}, {30, 2}});
+    case CL_UNORM_SHORT_565: return one_word(2, {{11, 5}, {5, 6}, {0, 5}});
+    case CL_UNORM_SHORT_555: return one_word(2, {{10, 5}, {5, 5}, {0, 5}});
+    case CL_UNORM_INT_101010: return one_word(4, {{20, 10}, {10, 10}, {0, 10}});
+    case CLTX_UNORM_INT_101010_2: return one_word(4, {{22, 10}, {12, 10}, {2, 10}, {0, 2}});
+    case CLTX_UNORM_INT_2_101010: return one_word(4, {{0, 10}, {10, 10}, {20, 10}, {30, 2}});
     default: return {};
   }
 }
 
 // In bytes; 0 for a format that cltx does not know.
-constexpr std::size_t pixel_size(cl_image_format format) { return layout_of(format).size(); }
+CLTX_OUTLINE constexpr std::size_t pixel_size(cl_image_format format) { return layout_of(format).size(); }
 
 CLTX_END_NAMESPACE

@@ -59,24 +59,38 @@ constexpr byte_region in_bytes(pixel_region extent, std::size_t pixel_size) {
   return {extent.width * pixel_size, extent.height, extent.depth};
 }
 
-// Validation computes with checked_size. What has been validated can use std::size_t.
+// Validation computes with checked_size. What has been validated can use std::size_t. With no region to
+// derive them from, the pitches must be resolved.
 template <class Size = checked_size, unit Unit>
 constexpr Size offset_of(origin<Unit> at, pitch<Unit> step) {
   return Size{at.z} * step.slice + Size{at.y} * step.row + at.x;
 }
 
-// From the first element of a non-empty region to just past its last. Padding after the last row is not part.
+// Just past the last element of a non-empty region. Padding after the last row is not part of it.
 template <unit Unit>
-constexpr checked_size span_of(region<Unit> extent, pitch<Unit> step) {
-  return offset_of(origin<Unit>{extent.width, extent.height - 1, extent.depth - 1}, step);
+constexpr origin<Unit> end_of(region<Unit> extent) {
+  return {extent.width, extent.height - 1, extent.depth - 1};
 }
 
-// Where a region's bytes lie in one piece of memory.
+// From the first element of a region to just past its last. A pitch of 0 means packed.
+template <unit Unit>
+constexpr checked_size span_of(region<Unit> extent, pitch<Unit> step) {
+  if (extent.empty()) return 0;
+  if (step.row == 0) step.row = extent.width;
+  if (step.slice == 0) step.slice = (checked_size{step.row} * extent.height).value();
+  return offset_of(end_of(extent), step);
+}
+
+// Where a region's bytes lie in one piece of memory. A pitch of 0 means packed.
 struct layout {
   std::size_t offset = 0;
   byte_pitch pitch = {};
 
-  // The same rows, starting at a later byte of the region.
+  [[nodiscard]] constexpr layout resolved(byte_region extent) const {
+    return {offset, pitch.resolved(extent)};
+  }
+
+  // The same rows, starting at a later byte of the region. The pitches must be resolved, or be a plan's.
   [[nodiscard]] constexpr layout advanced(byte_origin by) const {
     return {offset + offset_of<std::size_t>(by, pitch), pitch};
   }

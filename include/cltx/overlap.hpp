@@ -9,14 +9,17 @@
 CLTX_BEGIN_NAMESPACE
 
 // The bytes that a region touches. Its rows and slices must ascend without meeting, and its end must not
-// overflow; validated arguments guarantee both.
+// overflow; validated arguments guarantee both. A pitch of 0 means packed.
 struct footprint {
   layout at = {};
   byte_region region = {};
 
+  [[nodiscard]] constexpr footprint resolved() const { return {at.resolved(region), region}; }
+
+  // Just past the last byte.
   [[nodiscard]] constexpr std::size_t end() const {
-    return at.offset +
-           offset_of<std::size_t>(byte_origin{region.width, region.height - 1, region.depth - 1}, at.pitch);
+    if (region.empty()) return at.offset;
+    return at.offset + offset_of<std::size_t>(end_of(region), at.pitch.resolved(region));
   }
 };
 
@@ -50,8 +53,9 @@ constexpr bool meet(comb a, comb b) {
   if (a.end() <= b.start || b.end() <= a.start) return false;
   // Keep the teeth of `a` that reach into the span of `b`.
   const std::size_t last_byte = a.start + a.width - 1;
-  const std::size_t first = last_byte >= b.start ? 0 : (b.start - last_byte - 1) / a.step + 1;
-  const std::size_t last = a.end() - a.width < b.end() ? a.count - 1 : (b.end() - 1 - a.start) / a.step;
+  std::size_t first = 0, last = a.count - 1;
+  if (last_byte < b.start) first = (b.start - last_byte - 1) / a.step + 1;
+  if (a.end() - a.width >= b.end()) last = (b.end() - 1 - a.start) / a.step;
   if (first > last) return false;
   if (b.count == 1 || a.width > b.step - b.width) return true;  // no gap of `b` could hold a tooth
   // A tooth lies in a gap when its last byte is far enough past the start of a tooth of `b`.
@@ -84,11 +88,15 @@ constexpr bool meet_pair_by_pair(const footprint& a, const footprint& b) {
 constexpr bool meet_slice_by_slice(const footprint& a, const footprint& b) {
   std::size_t za = a.region.depth == 1 ? 0 : (b.at.offset - a.at.offset) / a.at.pitch.slice;
   // With one slice pitch, every slice of `b` has the same neighbours as its first, or fewer.
-  const std::size_t b_depth = a.at.pitch.slice == b.at.pitch.slice && a.region.depth > 1 ? 1 : b.region.depth;
+  const bool first_decides = a.at.pitch.slice == b.at.pitch.slice && a.region.depth > 1;
+  const std::size_t b_depth = first_decides ? 1 : b.region.depth;
   for (std::size_t zb = 0; za < a.region.depth && zb < b_depth;) {
     const comb slice_a = slice_of(a, za), slice_b = slice_of(b, zb);
     if (meet(slice_a, slice_b)) return true;
-    ++(slice_a.end() < slice_b.end() ? za : zb);
+    if (slice_a.end() < slice_b.end())
+      ++za;
+    else
+      ++zb;
   }
   return false;
 }
@@ -96,12 +104,17 @@ constexpr bool meet_slice_by_slice(const footprint& a, const footprint& b) {
 }  // namespace detail
 
 // Logarithmic for 2D regions and for equal slice pitches; otherwise at most rows^(3/4) logarithmic steps.
-constexpr bool overlaps(const footprint& a, const footprint& b) {
-  if (a.region.empty() || b.region.empty() || a.end() <= b.at.offset || b.end() <= a.at.offset) return false;
-  if (a.at.pitch.slice != b.at.pitch.slice &&
-      (checked_size{detail::comb_count(a)} * detail::comb_count(b)).at_most(a.region.depth + b.region.depth))
-    return detail::meet_pair_by_pair(a, b);
-  return a.at.offset <= b.at.offset ? detail::meet_slice_by_slice(a, b) : detail::meet_slice_by_slice(b, a);
+constexpr bool overlaps(const footprint& first, const footprint& second) {
+  if (first.region.empty() || second.region.empty()) return false;
+  const bool in_order = first.at.offset <= second.at.offset;
+  const footprint a = (in_order ? first : second).resolved();
+  const footprint b = (in_order ? second : first).resolved();
+  if (a.at.offset + offset_of<std::size_t>(end_of(a.region), a.at.pitch) <= b.at.offset) return false;
+  if (a.at.pitch.slice != b.at.pitch.slice) {
+    const checked_size pairs = checked_size{detail::comb_count(a)} * detail::comb_count(b);
+    if (pairs.at_most(a.region.depth + b.region.depth)) return detail::meet_pair_by_pair(a, b);
+  }
+  return detail::meet_slice_by_slice(a, b);
 }
 
 CLTX_END_NAMESPACE

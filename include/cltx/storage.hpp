@@ -20,26 +20,28 @@ constexpr bool overlaps(const storage_range& a, const storage_range& b) {
   return a.storage == b.storage && a.level == b.level && overlaps(a.bytes, b.bytes);
 }
 
-constexpr std::uintptr_t storage_of(const placed auto& memory) {
-  return memory.root != 0 ? memory.root : memory.id;
+// 0 if the facts give neither a root nor an id.
+CLTX_INLINE constexpr std::uintptr_t storage_of(const placed auto& memory) {
+  const std::uintptr_t root = identity(memory.root);
+  return root != 0 ? root : identity(memory.id);
 }
 
 constexpr storage_range buffer_range(const placed auto& buffer, layout at, byte_region region) {
-  return {storage_of(buffer), 0, {{buffer.offset + at.offset, at.pitch}, region}};
+  return {storage_of(buffer), 0, {{detail::to_size(buffer.offset) + at.offset, at.pitch}, region}};
 }
 
 // An image whose layout is unknown is compared only with itself, as if each level were packed.
 constexpr storage_range image_range(const image_like auto& image, const std::size_t* origin,
                                     pixel_region region) {
-  const cl_mem_object_type type = image.memory.type;
-  const std::size_t level = mip_level(image, origin);
+  const cl_mem_object_type type = detail::type_of(image.memory);
+  const std::size_t level = mip_level(image, origin), pixel = pixel_size_of(image);
   const bool linear = image.mip_levels <= 1 && (image.row_pitch != 0 || type == CL_MEM_OBJECT_IMAGE1D_BUFFER);
-  const byte_pitch steps =
-      axis_steps(type, linear ? byte_pitch{image.row_pitch, image.slice_pitch} : byte_pitch{},
-                 in_bytes(extent_of(image, level), image.pixel_size));
-  const layout at = layout{0, steps}.advanced(in_bytes(position(type, origin), image.pixel_size));
-  if (linear) return buffer_range(image.memory, at, in_bytes(region, image.pixel_size));
-  return {image.memory.id, level, {at, in_bytes(region, image.pixel_size)}};
+  byte_pitch stored = {};
+  if (linear) stored = {detail::to_size(image.row_pitch), detail::to_size(image.slice_pitch)};
+  const byte_pitch steps = axis_steps(type, stored, in_bytes(extent_of(image, level), pixel));
+  const layout at = layout{0, steps}.advanced(in_bytes(position(type, origin), pixel));
+  if (linear) return buffer_range(image.memory, at, in_bytes(region, pixel));
+  return {identity(image.memory.id), level, {at, in_bytes(region, pixel)}};
 }
 
 CLTX_END_NAMESPACE

@@ -7,3 +7,4 @@
 #include <cltx/validate/memory.hpp>
 #include <cltx/validate/message.hpp>
 #include <cltx/validate/svm.hpp>
+#include <cltx/validate/typed.hpp>

@@ -62,6 +62,36 @@ TEST_CASE("normalised channels round to even and saturate, in any rounding mode"
   CHECK(packed<float>(CL_RG, CL_UNORM_INT8, {2.5F / 255, 0.5F / 255, 0, 0}) == words<u8>({2, 0}));
 }
 
+TEST_CASE("the floats around every step of a channel pack alike in all rounding modes") {
+  using enum cltx::channel_encoding;
+  for (const auto& [encoding, bits] : {std::pair{unorm, 8U}, {unorm, 10U}, {snorm, 8U}, {srgb, 8U}}) {
+    const auto encode = [kind = encoding, width = bits](u32 value, int mode) {
+      const volatile u32 unknown = value;  // or the compiler would compute it in its own mode
+      std::fesetround(mode);
+      const volatile std::int64_t encoded = cltx::encode_channel(unknown, kind, width);
+      std::fesetround(FE_TONEAREST);
+      return encoded;
+    };
+    const u32 one = std::bit_cast<u32>(1.F);
+    const std::int64_t top = encode(one, FE_TONEAREST);
+    int differences = 0;
+    for (std::int64_t step = 1; step <= top; ++step) {
+      u32 below = 0, reached = one;
+      while (reached - below > 1) {
+        const u32 middle = (below + reached) / 2;
+        (encode(middle, FE_TONEAREST) < step ? below : reached) = middle;
+      }
+      for (const u32 value : {below, reached}) {
+        const volatile float product = std::bit_cast<float>(value) * static_cast<float>(top);
+        const std::int64_t expected = encoding == srgb ? encode(value, FE_TONEAREST) : std::lrintf(product);
+        for (const int mode : {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO})
+          differences += encode(value, mode) != expected ? 1 : 0;
+      }
+    }
+    CHECK(differences == 0);
+  }
+}
+
 TEST_CASE("integer channels saturate") {
   CHECK(packed<u32>(CL_RGBA, CL_UNSIGNED_INT8, {255, 256, 0xFFFFFFFF, 7}) == words<u8>({255, 255, 255, 7}));
   CHECK(packed<u32>(CL_RG, CL_UNSIGNED_INT16, {65536, 9, 0, 0}) == words<u16>({65535, 9}));
@@ -91,13 +121,14 @@ TEST_CASE("packed channel types") {
   CHECK(packed(CL_RGBx, CL_UNORM_SHORT_555, color) == words<u16>({0x7C08}));
   CHECK(packed(CL_RGB, CL_UNORM_INT_101010, color) == words<u32>({0x3FF00100}));
   CHECK(packed(CL_RGBA, CLTX_UNORM_INT_101010_2, color) == words<u32>({0xFFC00403}));
-  CHECK(packed(CL_RGBA, CLTX_UNORM_INT_2_101010, color) == words<u32>({0xD00003FF}));
+  CHECK(packed(CLTX_ORDER_ABGR, CLTX_UNORM_INT_2_101010, color) == words<u32>({0xD00003FF}));
   CHECK(packed(CL_RG, CLTX_UNORM_INT10X6, color) == words<u16>({0xFFC0, 0}));
   CHECK(packed(CL_R, CLTX_UNORM_INT12X4, color) == words<u16>({0xFFF0}));
   CHECK(packed(CL_R, CLTX_UNORM_INT14X2, color) == words<u16>({0xFFFC}));
   CHECK(packed<u32>(CL_RG, CLTX_UNSIGNED_INT10X6, {1, 5000, 0, 0}) == words<u16>({0x40, 0xFFC0}));
   CHECK(packed<u32>(CL_R, CLTX_UNSIGNED_INT12X4, {1, 0, 0, 0}) == words<u16>({0x10}));
   CHECK(packed<u32>(CL_R, CLTX_UNSIGNED_INT14X2, {1, 0, 0, 0}) == words<u16>({4}));
+  static_assert(cltx::pixel_size({CL_RGBA, CLTX_UNORM_INT_2_101010}) == 0);
   static_assert(cltx::pixel_size({CL_RGBA, CL_UNORM_SHORT_565}) == 0 &&
                 cltx::pixel_size({CLTX_ORDER_SRGBA, CL_FLOAT}) == 0 && cltx::pixel_size({0, CL_FLOAT}) == 0);
 }

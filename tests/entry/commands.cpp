@@ -43,10 +43,68 @@ TEST_CASE("overwriting a whole object discards its contents") {
   for (const auto& [flags, role] : {std::pair{cl_map_flags{CL_MAP_READ}, cltx::role::read},
                                     {CL_MAP_WRITE, cltx::role::write},
                                     {CL_MAP_WRITE_INVALIDATE_REGION, cltx::role::write_discard}}) {
-    r.maps.forget(fake::a);
+    r.maps.table.forget(fake::a);
     REQUIRE(r.enqueue(cltx::enqueue_map_buffer<fake>, fake::a, true, flags, 0U, 256U) == CL_SUCCESS);
     CHECK(operands(std::any_cast<cltx::map_command<buffer>>(r.command)).at(0).second == role);
   }
+}
+
+TEST_CASE("a partial write, an unmap and a migration keep an object's contents") {
+  fake r;
+  const int objects[] = {fake::a, fake::plane};
+  REQUIRE(r.enqueue(cltx::enqueue_migrate_mem_objects<fake>, 2U, objects,
+                    cl_mem_migration_flags{CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED}) == CL_SUCCESS);
+  const auto migrated = operands(std::any_cast<cltx::migrate_command<int>>(r.command));
+  CHECK(migrated == decltype(migrated){{fake::a, cltx::role::read}, {fake::plane, cltx::role::read}});
+  CHECK(operands(cltx::unmap_command<int>{fake::a, nullptr}).at(0).second == cltx::role::write);
+
+  REQUIRE(r.enqueue(cltx::enqueue_copy_buffer<fake>, fake::a, fake::b, 0U, 0U, 256U) == CL_SUCCESS);
+  const auto copied = operands(std::any_cast<cltx::copy_command<buffer, buffer>>(r.command));
+  CHECK(copied == decltype(copied){{fake::a, cltx::role::read}, {fake::b, cltx::role::write_discard}});
+
+  r.objects[fake::plane].mip_levels = 2;  // so no one level is the whole image
+  REQUIRE(r.enqueue(cltx::enqueue_fill_image<fake>, fake::plane, r.host.data(), xyz{}, xyz{8, 8, 1}) ==
+          CL_SUCCESS);
+  CHECK(operands(std::any_cast<cltx::fill_command<image, cltx::fill_color>>(r.command)).at(0).second ==
+        cltx::role::write);
+}
+
+TEST_CASE("an image's pitch of 0 means that its level is packed, and a mapping's that its region is") {
+  fake r;
+  r.objects[fake::volume].mip_levels = 2;
+  const auto source_of = [&](int object, xyz origin, cltx::byte_pitch pitch) {
+    REQUIRE(r.enqueue(cltx::enqueue_read_image<fake>, object, true, origin, xyz{2, 2, 1}, 0U, 0U,
+                      r.host.data()) == CL_SUCCESS);
+    return cltx::lower(std::any_cast<cltx::copy_command<image, host>>(r.command),
+                       [=](auto&) { return pitch; })
+        .source;
+  };
+  CHECK(source_of(fake::volume, {1, 1, 1, 0}, {}) == cltx::layout{4 + 32 + 256, {32}});
+  CHECK(source_of(fake::volume, {1, 1, 1, 1}, {}) == cltx::layout{4 + 16 + 64, {16}});
+  CHECK(source_of(fake::volume, {1, 1, 1, 0}, {40}) == cltx::layout{4 + 40 + 320, {40}});
+  CHECK(source_of(fake::layers, {1, 3, 0}, {}) == cltx::layout{4 + 96, {32}});
+  CHECK(source_of(fake::layers, {1, 3, 0}, {40}) == cltx::layout{4 + 120, {40}});
+
+  r.mapped_pitch = {};
+  cltx::byte_pitch got;
+  const auto map = [&](int object) {
+    return r.enqueue(cltx::enqueue_map_image<fake>, object, true, cl_map_flags{CL_MAP_READ}, xyz{},
+                     xyz{2, 3, 1}, &got.row, &got.slice);
+  };
+  CHECK((map(fake::volume) == CL_SUCCESS && got == cltx::byte_pitch{8, 24}));
+  CHECK((map(fake::layers) == CL_SUCCESS && got == cltx::byte_pitch{8, 8}));
+}
+
+TEST_CASE("an image without a pixel size has its format's") {
+  fake r;
+  r.objects[fake::plane].pixel_size = 0;
+  r.objects[fake::a].memory.size = 64;
+  CHECK(r.enqueue(cltx::enqueue_copy_image_to_buffer<fake>, fake::plane, fake::a, xyz{}, xyz{8, 8, 1}, 0U) ==
+        CL_INVALID_VALUE);
+  REQUIRE(r.enqueue(cltx::enqueue_fill_image<fake>, fake::plane, r.host.data(), xyz{}, xyz{8, 8, 1}) ==
+          CL_SUCCESS);
+  const auto fill = std::any_cast<cltx::fill_command<image, cltx::fill_color>>(r.command);
+  CHECK(cltx::lower(fill, [](auto&) { return cltx::byte_pitch{}; }).region == cltx::byte_region{256});
 }
 
 TEST_CASE("the layers of a 1D array move to the z axis, and step by the slice pitch") {
@@ -111,7 +169,7 @@ TEST_CASE("the map table sees through aliases, and ends a writing mapping first"
   REQUIRE(r.enqueue(cltx::enqueue_map_buffer<fake>, fake::a, true, cl_map_flags{CL_MAP_READ}, 0U, 8U) ==
           CL_SUCCESS);
   REQUIRE(r.enqueue(cltx::enqueue_unmap_mem_object<fake>, fake::a, r.host.data()) == CL_SUCCESS);
-  CHECK(r.maps.count(fake::a) == 1);
+  CHECK(r.maps.table.count(fake::a) == 1);
   CHECK(map_pixel(1) == CL_SUCCESS);
 }
 

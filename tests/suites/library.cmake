@@ -1,6 +1,7 @@
 # The library, without any runtime.
 cltx_test_program(library_tests geometry/overlap.cpp geometry/plan.cpp validate/constant.cpp validate/rules.cpp
-                  validate/map_table.cpp command/color.cpp entry/commands.cpp backend/c_interface.cpp)
+                  validate/every_command.cpp validate/map_table.cpp validate/messages.cpp
+                  validate/own_structs.cpp command/color.cpp entry/commands.cpp entry/hooks.cpp backend/c_interface.cpp)
 target_link_libraries(library_tests PRIVATE cltx_c)
 cltx_test(library COMMAND library_tests)
 
@@ -8,9 +9,9 @@ if(NOT CLTX_SANITIZE)
   add_executable(no_heap entry/no_heap.cpp)
   target_link_libraries(no_heap PRIVATE test_support)
   cltx_test(no_heap COMMAND no_heap)
+  cltx_test(compile_errors COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/entry/mistakes.sh" "${CMAKE_CXX_COMPILER}")
+  cltx_test(two_versions COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/validate/two_versions.sh" "${CMAKE_CXX_COMPILER}")
 endif()
-cltx_test(missing_member COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/entry/missing_member.sh" "${CMAKE_CXX_COMPILER}"
-          "-I${PROJECT_SOURCE_DIR}/include")
 
 cltx_test(example.from_c COMMAND from_c EXPECT "pitch 3: error -30: .*buffer.out_of_bounds.*pitch 2: copied abcd")
 cltx_test(example.test_a_rule COMMAND test_a_rule EXPECT "copy.overlap")

@@ -1,12 +1,20 @@
 // A runtime of integer handles and editable facts, which remembers what the shims hand it.
 #pragma once
 
-#include <cltx/cltx.hpp>
+#include <cltx/command/lower.hpp>
+#include <cltx/command/operands.hpp>
+#include <cltx/diagnostics.hpp>
+#include <cltx/entry/dispatch.hpp>
+#include <cltx/info.hpp>
+#include <cltx/validate.hpp>
+#include <cltx/validate/map_table.hpp>
 
 #include <any>
 #include <array>
+#include <functional>
 #include <map>
 #include <string>
+#include <utility>
 
 namespace test {
 
@@ -63,8 +71,17 @@ struct fake_runtime {
                                            {other_plane, image(other_plane, CL_MEM_OBJECT_IMAGE2D)},
                                            {volume, image(volume, CL_MEM_OBJECT_IMAGE3D)}};
   alignas(128) std::array<char, 256> svm{};
+  alignas(16) std::size_t svm_size = 256;
   std::array<char, 256> host{};
-  cltx::map_table maps;
+  // Counts instead of locking.
+  struct lock_depth {
+    int held = 0;
+    void lock() { ++held; }
+    void unlock() { --held; }
+  };
+  cltx::guarded_map_table<lock_depth> maps;
+  cltx::byte_pitch mapped_pitch{32, 256};
+  std::function<void()> during_submit;
   cltx::violation extra_verdict;
   cl_int submit_code = CL_SUCCESS;
 
@@ -91,25 +108,23 @@ struct fake_runtime {
   cltx::allocation_facts find_svm(const cltx::queue_facts&, const void* pointer) const {
     const std::uintptr_t base = cltx::identity(svm.data());
     if (cltx::identity(pointer) - base >= svm.size()) return {CLTX_POINTER_HOST};
-    return {CLTX_POINTER_SVM, base, svm.size(), 77};
+    return {CLTX_POINTER_SVM, base, svm_size, 77};
   }
+  auto& map_table_of(int) { return maps; }
   cltx::violation check(const cltx::queue_facts&, const auto&) const { return extra_verdict; }
 
-  cl_int record(const cltx::recording<handles>&, const auto& accepted) { return keep(accepted); }
+  cl_int record(const cltx::recording<handles>&, const auto& accepted) {
+    static_assert(
+        boost::mp11::mp_contains<cltx::recordable_commands<handles>, std::decay_t<decltype(accepted)>>());
+    return keep(accepted);
+  }
   cl_int submit(const cltx::submission<handles>& around, const auto& accepted) {
     envelope = around;
     return keep(accepted);
   }
-  cltx::violation submit(const cltx::submission<handles>&, const cltx::unmap_command<int>& unmap) {
-    if (auto found = maps.remove(static_cast<std::uintptr_t>(unmap.memory), unmap.pointer)) return found;
-    return {.code = keep(unmap)};
-  }
-  cltx::violation map(const cltx::submission<handles>&, const auto& accepted, cltx::mapping& out) {
-    out = {host.data(), {32, 256}};
-    if (auto found = maps.add(static_cast<std::uintptr_t>(accepted.side.memory), accepted.range,
-                              accepted.flags, out.pointer))
-      return found;
-    return {.code = keep(accepted)};
+  cl_int map(const cltx::submission<handles>& around, const auto& accepted, cltx::mapping& out) {
+    out = {host.data(), mapped_pitch};
+    return submit(around, accepted);
   }
   void refused(const auto& around, const cltx::violation& found) {
     refusal = found;
@@ -129,6 +144,8 @@ struct fake_runtime {
 
  private:
   cl_int keep(const auto& accepted) {
+    static_assert(boost::mp11::mp_contains<cltx::all_commands<handles>, std::decay_t<decltype(accepted)>>());
+    if (during_submit) std::exchange(during_submit, nullptr)();
     command = accepted;
     ++submitted;
     return submit_code;

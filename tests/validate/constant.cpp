@@ -1,6 +1,8 @@
 // Every validator is usable in a constant expression, and takes structs that are not cltx's own.
 #include <cltx/validate.hpp>
 
+#include <string_view>
+
 namespace constant {
 
 using cltx::direction, cltx::rule;
@@ -70,5 +72,69 @@ static_assert(cltx::validate_copy_image(queue, mipmapped, mipmapped, zero, secon
 static_assert(!cltx::validate_svm_memcpy(queue, {host}, {other_host}, 8));
 static_assert(cltx::validate_svm_memcpy(queue, {host}, {host}, 8).rule == rule::copy_overlap);
 static_assert(cltx::validate_svm_fill(queue, {host}, host, 3, 9).rule == rule::fill_pattern_size);
+
+// A pitch of 0 means packed.
+static_assert(cltx::span_of(cltx::byte_region{3, 4, 2}, {}).value() == 24);
+static_assert(cltx::span_of(cltx::byte_region{3, 4, 2}, {4}).value() == 31);
+static_assert(cltx::footprint{{5}, {3, 4, 2}}.end() == 29);
+static_assert(cltx::overlaps(cltx::footprint{{}, {3, 4, 2}}, {{23}, {1}}));
+static_assert(!cltx::overlaps(cltx::footprint{{0, {4}}, {3, 4, 2}}, {{3, {4}}, {1, 4, 2}}));
+static_assert(cltx::overlaps(cltx::buffer_range(parent, {}, {8, 5}), cltx::buffer_range(child, {7}, {1})));
+
+// Facts that are left out give the right answer, or a refusal that names them.
+constexpr cltx::memory_facts nameless{.type = CL_MEM_OBJECT_BUFFER, .size = 64}, twin = nameless;
+static_assert(cltx::validate_copy_buffer(queue, nameless, nameless, 0, 8, 16).rule == rule::copy_overlap);
+static_assert(cltx::validate_copy_buffer(queue, nameless, twin, 0, 8, 16).argument ==
+              std::string_view{"memory_facts::id"});
+static_assert(!cltx::validate_copy_buffer_rect(queue, nameless, twin, {zero, 4}, {second_row, 8}, box));
+
+constexpr rule empty_read(unsigned api_version) {
+  const cltx::queue_facts device{.api_version = api_version};
+  return cltx::validate_read_write_buffer(device, direction::read, parent, 0, 0, host).rule;
+}
+constexpr unsigned made_version(unsigned major, unsigned minor) { return major << 22 | minor << 12; }
+static_assert(empty_read(made_version(1, 2)) == rule::buffer_empty_transfer);
+static_assert(empty_read(made_version(2, 0) + 9) == rule::buffer_empty_transfer);
+static_assert(empty_read(made_version(2, 1)) == rule::none && empty_read(made_version(3, 0)) == rule::none);
+static_assert(empty_read(12) == rule::facts_missing && empty_read(1200) == rule::facts_missing);
+
+// Typed origins, regions and pitches.
+using cltx::byte_origin, cltx::byte_pitch, cltx::byte_region, cltx::pixel_origin, cltx::pixel_region;
+
+static_assert(!cltx::validate_copy_buffer_rect(queue, parent, child, {byte_origin{}, byte_pitch{36}},
+                                               {.pitch = {8}}, byte_region{4, 2}));
+static_assert(cltx::validate_copy_buffer_rect(queue, parent, child, {byte_origin{1}, byte_pitch{36}},
+                                              {.pitch = {8}}, byte_region{4, 2})
+                  .rule == rule::copy_overlap);
+static_assert(cltx::validate_read_write_buffer_rect(queue, direction::read, parent,
+                                                    {byte_origin{1}, byte_pitch{60}}, {}, byte_region{4, 2},
+                                                    host)
+                  .rule == rule::buffer_out_of_bounds);
+static_assert(!cltx::validate_copy_image(queue, mipmapped, mipmapped, pixel_origin{}, {pixel_origin{}, 1},
+                                         pixel_region{4, 2}));
+static_assert(cltx::validate_copy_image(queue, mipmapped, mipmapped, pixel_origin{}, pixel_origin{4, 0, 1},
+                                        pixel_region{4, 2})
+                  .rule == rule::image_unused_origin);
+static_assert(cltx::validate_fill_image(queue, view, host, {pixel_origin{}, 1}, pixel_region{1}).rule ==
+              rule::image_mip_level);
+static_assert(cltx::validate_read_write_image(queue, direction::read, view, pixel_origin{0, 1},
+                                              pixel_region{4, 2}, {}, host)
+                  .rule == rule::image_out_of_bounds);
+static_assert(!cltx::validate_copy_image_buffer(queue, direction::read, view, parent, pixel_origin{},
+                                                pixel_region{4, 2}, 4));
+static_assert(!cltx::validate_map_image(queue, view, 0, pixel_origin{}, pixel_region{4, 2}, zero, nullptr));
+
+template <class Origin, class Pitch, class Region>
+concept is_rect = requires(Origin origin, Pitch pitch, Region region) {
+  cltx::validate_copy_buffer_rect(queue, parent, child, {origin, pitch}, {origin, pitch}, region);
+};
+static_assert(is_rect<byte_origin, byte_pitch, byte_region>);
+static_assert(!is_rect<byte_pitch, byte_origin, byte_region> &&
+              !is_rect<byte_region, byte_pitch, byte_origin>);
+static_assert(!is_rect<byte_origin, byte_pitch, pixel_region>);
+
+#if defined(CLTX_CHECK) || defined(CLTX_NEEDS)
+#error "a private macro has leaked"
+#endif
 
 }  // namespace constant

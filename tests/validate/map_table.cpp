@@ -82,6 +82,27 @@ TEST_CASE("a claimed range conflicts at once, and can be unmapped once it is bou
   CHECK(!table.admits(range, CL_MAP_WRITE));
 }
 
+struct scarce_heap : cltx::detail::default_heap {
+  static inline int left = 0;
+  static void* allocate(std::size_t size) { return left-- > 0 ? default_heap::allocate(size) : nullptr; }
+};
+
+TEST_CASE("a map that finds no memory leaves the table as it was") {
+  cltx::basic_map_table<cltx::no_payload, scarce_heap> table;
+  const cltx::storage_range range{1, 0, {{8}, {16}}};
+  for (const int allocations : {0, 1}) {
+    scarce_heap::left = allocations;
+    CHECK(table.add(1, range, CL_MAP_WRITE, &table).code == CL_OUT_OF_HOST_MEMORY);
+    CHECK(table.count(1) == 0);
+    CHECK_FALSE(table.admits(range, CL_MAP_WRITE));
+  }
+}
+
+TEST_CASE("a table that waives overlapping writes takes them") {
+  cltx::map_table table{cltx::waive("map.overlapping_write")};
+  for (int turn = 0; turn < 2; ++turn) CHECK_FALSE(table.add(1, {1, 0, {{8}, {16}}}, CL_MAP_WRITE, &table));
+}
+
 TEST_CASE("a search among many claimed ranges looks at few") {
   using cltx::storage_range;
   constexpr std::size_t count = 4096, pitch = 4 * count;

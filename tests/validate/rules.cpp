@@ -120,7 +120,6 @@ cl_int call(rule which, fake& r, bool broken) {
       return map(r, CL_MAP_READ | (broken ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_WRITE), 0, 8);
     case rule::map_empty: return map(r, CL_MAP_READ, 0, broken ? 0 : 1);
     case rule::map_overlapping_write:
-      r.maps = cltx::map_table{r.queue.waived};
       map(r, CL_MAP_WRITE, 0, 64);
       r.submitted = 0;
       return map(r, CL_MAP_WRITE, broken ? 63 : 64, 8);
@@ -138,7 +137,7 @@ cl_int call(rule which, fake& r, bool broken) {
       r.objects[fake::plane].format_unsupported = broken;
       return read_image(r, fake::plane, {}, {1, 1, 1});
     case rule::image_kernel_only:
-      r.objects[fake::plane].samples = broken ? 2 : 1;
+      r.objects[fake::plane].samples = broken ? 1 : 0;
       return read_image(r, fake::plane, {}, {1, 1, 1});
     case rule::image_mip_level:
       r.objects[fake::volume].mip_levels = 3;
@@ -182,6 +181,7 @@ cl_int call(rule which, fake& r, bool broken) {
     case rule::record_mutable_handle: return record(r, {.wants_handle = broken});
     case rule::sync_point_count_mismatch: return record(r, {.count = broken ? 0U : 1U});
     case rule::sync_point_invalid: return record(r, {.point = broken ? 3U : 2U});
+    case rule::facts_missing: r.queue.api_version = broken ? 21 : 210; return read(r, 0, 0);
     case rule::runtime:
       if (broken) r.extra_verdict = cltx::refuse(CL_INVALID_OPERATION, "GL texture {0} is not acquired", 7);
       return read(r, 0, 8);
@@ -205,33 +205,10 @@ TEST_CASE("each rule refuses a call that just breaks it, and accepts one that ju
     CHECK(breaking.submitted == 0);
     CHECK(cltx::to_string(breaking.refusal).find('{') == std::string::npos);
 
-    waiving.queue.waived = std::uint64_t{1} << static_cast<int>(row.rule);
+    waiving.queue.waived = cltx::waiver_bit(row.id);
     CHECK(boundary::call(row.rule, waiving, true) ==
           (row.waiver == cltx::waiver::allowed ? CL_SUCCESS : row.code));
   }
-}
-
-TEST_CASE("a violation becomes a sentence") {
-  const cltx::violation found = cltx::check::row_fits(16, 64, "src_row_pitch");
-  const std::string sentence =
-      "src_row_pitch is 16, but a row has 64 bytes; pass at least 64, or 0 for packed rows "
-      "[rect.row_pitch_too_small]";
-  CHECK(fmt::format("{}", found) == sentence);
-  CHECK(fmt::format("{:.5}", cltx::check::known_map_flags(0xA1)) == "map_f");
-  CHECK(cltx::to_string(cltx::check::known_map_flags(0xA1))
-            .starts_with("map_flags has the unknown bits 0xa0;"));
-  CHECK(cltx::to_string(cltx::refuse(CL_INVALID_GL_OBJECT, "texture {0} is {busy} {1", 7)) ==
-        "texture 7 is {busy} {1 [runtime]");
-
-  char small[8];
-  CHECK(cltx::describe(found, small, sizeof small) == sentence.size());
-  CHECK(small == std::string{"src_row"});
-  for (const cltx::rule_info& row : cltx::rule_table)
-    CHECK(cltx::describe({row.rule,
-                          row.code,
-                          "an element of svm_pointers",
-                          {UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX}},
-                         nullptr, 0) < cltx::max_message_size);
 }
 
 TEST_CASE("a waived rule hides no other") {

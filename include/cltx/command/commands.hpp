@@ -62,17 +62,17 @@ struct unmap_command {
 };
 
 struct svm_unmap_command {
-  static constexpr cl_command_type type = CLTX_COMMAND_SVM_UNMAP;
   host_side side;
+  cl_command_type type = CLTX_COMMAND_SVM_UNMAP;
 };
 
 // The spans of the last three are the application's arrays: copy what must outlive submit.
 
 template <class Memory = cl_mem>
 struct migrate_command {
-  static constexpr cl_command_type type = CL_COMMAND_MIGRATE_MEM_OBJECTS;
   std::span<const Memory> objects;
   cl_mem_migration_flags flags;
+  cl_command_type type = CL_COMMAND_MIGRATE_MEM_OBJECTS;
 };
 
 struct svm_migrate_command {
@@ -86,10 +86,10 @@ template <class Queue = cl_command_queue>
 struct svm_free_command {
   using callback_type = void(CL_CALLBACK*)(Queue, cl_uint, void**, void*);
 
-  static constexpr cl_command_type type = CLTX_COMMAND_SVM_FREE;
   std::span<void* const> pointers;
   callback_type callback;  // replaces the free if it is not null
   void* user_data;
+  cl_command_type type = CLTX_COMMAND_SVM_FREE;
 };
 
 CLTX_END_NAMESPACE

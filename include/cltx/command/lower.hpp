@@ -10,7 +10,7 @@ CLTX_BEGIN_NAMESPACE
 // What lowering takes when no side is an image.
 struct no_images {};
 
-// `pitches(image_side)` returns the row and slice pitch of that image's level.
+// `pitches(image_side)` returns the row and slice pitch of that image's level; 0 means packed.
 template <class Side, class Pitches = no_images>
 constexpr layout layout_of_side(const Side& side, Pitches pitches = {}) {
   if constexpr (requires { side.level; })

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 CLTX_BEGIN_NAMESPACE
 
@@ -32,11 +33,15 @@ struct image_side {
   pixel_origin origin = {};
   pixel_region region = {};
   bool whole = false;
+  pixel_region extent = {};  // of the whole level
 
-  // Where the command's byte region lies, given the row and slice pitch of this level in linear storage.
+  // Where the command's byte region lies, given the row and slice pitch of this level in linear storage. A
+  // pitch of 0 means that the level is packed.
   [[nodiscard]] constexpr layout at(byte_pitch storage) const {
-    const layout first = layout{0, storage}.advanced(in_bytes(origin, pixel_size));
-    return {first.offset, type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? byte_pitch{storage.slice} : storage};
+    const layout first =
+        layout{0, storage.resolved(in_bytes(extent, pixel_size))}.advanced(in_bytes(origin, pixel_size));
+    if (type == CL_MEM_OBJECT_IMAGE1D_ARRAY) return {first.offset, {first.pitch.slice}};
+    return first;
   }
 };
 
@@ -50,21 +55,28 @@ constexpr host_side make_host_side(const void* pointer, layout at = {},
 template <class Memory>
 constexpr buffer_side<Memory> make_buffer_side(Memory memory, const sized auto& facts, layout at,
                                                byte_region region) {
-  return {memory, at, region.volume() == facts.size};
+  return {memory, at, region.volume() == detail::to_size(facts.size)};
 }
 
 template <class Memory>
 constexpr image_side<Memory> make_image_side(Memory memory, const image_like auto& facts,
                                              const std::size_t* origin, const std::size_t* region) {
-  const cl_mem_object_type type = facts.memory.type;
-  pixel_origin start = position(type, origin);
-  auto extent = pixel_region::from(region);
-  const bool whole = facts.mip_levels <= 1 && extent == extent_of(facts);
+  const cl_mem_object_type type = detail::type_of(facts.memory);
+  const std::size_t level = mip_level(facts, origin);
+  image_side<Memory> side{.memory = memory,
+                          .type = type,
+                          .pixel_size = pixel_size_of(facts),
+                          .level = level,
+                          .origin = position(type, origin),
+                          .region = pixel_region::from(region),
+                          .extent = extent_of(facts, level)};
+  side.whole = facts.mip_levels <= 1 && side.region == side.extent;
   if (type == CL_MEM_OBJECT_IMAGE1D_ARRAY) {
-    start = {start.x, 0, start.y};
-    extent = {extent.width, 1, extent.height};
+    std::swap(side.origin.y, side.origin.z);
+    std::swap(side.region.height, side.region.depth);
+    std::swap(side.extent.height, side.extent.depth);
   }
-  return {memory, type, facts.pixel_size, mip_level(facts, origin), start, extent, whole};
+  return side;
 }
 
 CLTX_END_NAMESPACE

@@ -9,8 +9,8 @@
 #include <boost/mp11/utility.hpp>
 
 #include <concepts>
-
 #include <span>
+#include <type_traits>
 
 // Current headers declare these only for beta extensions.
 struct _cl_command_buffer_khr;
@@ -48,12 +48,13 @@ struct recording {
 
 struct mapping {
   void* pointer = nullptr;
-  byte_pitch pitch = {};  // of an image
+  byte_pitch pitch = {};  // of an image; 0 means that the mapped region is packed
 };
 
 // What submit, map and record return: a code, which passes through, or a violation, which is also reported.
 template <class T>
-concept verdict = std::same_as<T, cl_int> || std::same_as<T, violation>;
+concept verdict =
+    std::same_as<std::remove_cvref_t<T>, cl_int> || std::same_as<std::remove_cvref_t<T>, violation>;
 
 namespace detail {
 template <class Adapter>
@@ -71,8 +72,8 @@ using event_handle = typename handles_of<Adapter>::event;
 template <class Adapter>
 using command_buffer_handle = typename handles_of<Adapter>::command_buffer;
 
-// One concept for each member. Only those that the adopted shims use are required. Facts are returned by
-// value or by reference; for a bad handle they say `invalid`, or have type 0.
+// One concept for each member; hooks.hpp has the optional ones. Only those that the adopted shims use are
+// required. Facts are returned by value or by reference; for a bad handle they say `invalid`, or have type 0.
 
 template <class A>
 concept describes_queues = requires(A& adapter, queue_handle<A> queue) {
@@ -120,18 +121,6 @@ concept records = requires(A& adapter, const recording<handles_of<A>>& envelope,
 template <class A, class Envelope>
 concept hears_refusals = requires(A& adapter, const Envelope& envelope, const violation& found) {
   adapter.refused(envelope, found);
-};
-
-// Optional: the allocation that holds a pointer.
-template <class A>
-concept finds_svm = requires(A& adapter, const queue_facts& queue, const void* pointer) {
-  { adapter.find_svm(queue, pointer) } -> std::same_as<allocation_facts>;
-};
-
-// Optional: the runtime's own rules, applied after cltx's to enqueued and recorded commands alike.
-template <class A, class Command>
-concept checks = requires(A& adapter, const queue_facts& queue, const Command& command) {
-  { adapter.check(queue, command) } -> std::same_as<violation>;
 };
 
 CLTX_END_NAMESPACE

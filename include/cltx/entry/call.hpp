@@ -3,8 +3,14 @@
 #pragma once
 
 #include <cltx/entry/adapter.hpp>
+#include <cltx/entry/guarded_maps.hpp>
+#include <cltx/entry/hooks.hpp>
 #include <cltx/validate/envelope.hpp>
 #include <cltx/validate/svm.hpp>
+
+#include <utility>
+
+#include <cltx/validate/check_begin.hpp>
 
 // Keeps the compile error for a missing member to one line: the code that would call it is discarded.
 #define CLTX_NEEDS(member, ...)                                  \
@@ -12,13 +18,50 @@
   if constexpr (__VA_ARGS__)
 
 CLTX_BEGIN_NAMESPACE
+
+// Never defined. A static_assert could not name the command, but the error for using one of these does.
+template <class Command>
+struct the_adapter_needs_a_submit_that_returns_cl_int_for;
+template <class Command>
+struct the_adapter_needs_a_map_that_returns_cl_int_for;
+template <class Command>
+struct the_adapter_needs_a_record_that_returns_cl_int_for;
+
 namespace detail {
+
+CLTX_INLINE constexpr violation as_violation(cl_int code) { return {.code = code}; }
+CLTX_INLINE constexpr violation as_violation(const violation& found) { return found; }
+
+// The code for the application. Only a broken rule is the application's fault, so only that is reported.
+template <class Adapter, class Envelope>
+CLTX_INLINE inline cl_int conclude(Adapter& adapter, const Envelope& envelope, const violation& found) {
+  CLTX_NEEDS("void refused(const Envelope&, const cltx::violation&)", hears_refusals<Adapter, Envelope>) {
+    if (found.rule != rule::none) [[unlikely]]
+      adapter.refused(envelope, found);
+  }
+  return found.code;
+}
+
+template <class Adapter, class Envelope>
+CLTX_INLINE inline cl_int announce(Adapter& adapter, const Envelope& envelope) {
+  if constexpr (!hears_entries<Adapter, Envelope>) {
+    static_assert(
+        !has_on_entry<Adapter>(),
+        "cltx: on_entry must be public, take (const Envelope&) for every envelope in use, and return "
+        "void, cl_int or cltx::violation");
+  } else if constexpr (std::is_void_v<decltype(adapter.on_entry(envelope))>) {
+    adapter.on_entry(envelope);
+  } else {
+    return conclude(adapter, envelope, as_violation(adapter.on_entry(envelope)));
+  }
+  return CL_SUCCESS;
+}
 
 template <class Adapter, class Envelope>
 struct call {
   Adapter& adapter;
   const queue_facts& queue;
-  Envelope envelope;
+  Envelope& envelope;
 
   [[nodiscard]] decltype(auto) memory(memory_handle<Adapter> handle) const {
     CLTX_NEEDS("cltx::memory_facts describe_memory(cl_mem)", describes_memory<Adapter>) {
@@ -39,29 +82,28 @@ struct call {
   }
 
   [[nodiscard]] svm_argument svm(const void* pointer) const {
-    if constexpr (finds_svm<Adapter>)
+    if constexpr (finds_svm<Adapter>) {
       if (pointer != nullptr && queue.svm) return {pointer, adapter.find_svm(queue, pointer)};
-    return {pointer};
-  }
-
-  // The code for the application. Only a broken rule is the application's fault, so only that is reported.
-  [[nodiscard]] cl_int conclude(const violation& found) const {
-    CLTX_NEEDS("void refused(const Envelope&, const cltx::violation&)", hears_refusals<Adapter, Envelope>) {
-      if (found.rule != rule::none) [[unlikely]]
-        adapter.refused(envelope, found);
+    } else {
+      static_assert(!has_find_svm<Adapter>(),
+                    "cltx: find_svm must be public, take (const cltx::queue_facts&, const void*) and return "
+                    "cltx::allocation_facts");
     }
-    return found.code;
+    return {pointer};
   }
 
  protected:
   template <class Command>
-  [[nodiscard]] violation extra_check(const Command& command) const {
-    if constexpr (checks<Adapter, Command>) return adapter.check(queue, command);
+  [[nodiscard]] CLTX_INLINE violation extra_check(const Command& command) const {
+    if constexpr (checks<Adapter, Command>) {
+      return as_violation(adapter.check(queue, command));
+    } else if constexpr (has_check<Adapter>()) {
+      static_assert(checks_only_others<Adapter, Command>(),
+                    "cltx: check must be public, take (const cltx::queue_facts&, const Command&) and return "
+                    "cl_int or cltx::violation");
+    }
     return {};
   }
-
-  static violation as_violation(cl_int code) { return {.code = code}; }
-  static violation as_violation(const violation& found) { return found; }
 };
 
 template <class Adapter>
@@ -87,24 +129,56 @@ struct enqueue_call : call<Adapter, submission<handles_of<Adapter>>> {
   template <class Command>
   CLTX_INLINE violation submit(const Command& command, cl_bool blocking = CL_FALSE) {
     CLTX_CHECK(close(command, blocking));
-    CLTX_NEEDS("cl_int submit(const cltx::submission<>&, const Command&) for this command",
-               submits<Adapter, Command>) {
-      return base::as_violation(adapter.submit(envelope, command));
+    return hand_over(command);
+  }
+
+  // `id` is the memory object's.
+  template <class Command>
+  violation map(const Command& command, std::uintptr_t id, cl_bool blocking) {
+    CLTX_CHECK(close(command, blocking));
+    if constexpr (uses_map_table()) {
+      return map_in_table(adapter.map_table_of(command.side.memory), queue, id, command, mapped.pointer,
+                          [&] { return hand_over_map(command); });
+    } else {
+      return hand_over_map(command);
     }
-    return {};
   }
 
   template <class Command>
-  violation map(const Command& command, cl_bool blocking) {
-    CLTX_CHECK(close(command, blocking));
-    CLTX_NEEDS("cl_int map(const cltx::submission<>&, const Command&, cltx::mapping&)",
-               maps<Adapter, Command>) {
-      return base::as_violation(adapter.map(envelope, command, mapped));
-    }
-    return {};
+  violation unmap(const Command& command, std::uintptr_t id) {
+    CLTX_CHECK(close(command, CL_FALSE));
+    if constexpr (uses_map_table())
+      return unmap_in_table(adapter.map_table_of(command.memory), id, command.pointer,
+                            [&] { return hand_over(command); });
+    else
+      return hand_over(command);
   }
 
  private:
+  static consteval bool uses_map_table() {
+    static_assert(
+        keeps_maps<Adapter> || !has_map_table_of<Adapter>(),
+        "cltx: map_table_of must be public, take (cl_mem) and return a cltx::guarded_map_table by reference");
+    return keeps_maps<Adapter>;
+  }
+
+  template <class Command>
+  CLTX_INLINE violation hand_over(const Command& command) {
+    if constexpr (submits<Adapter, Command>)
+      return as_violation(adapter.submit(std::as_const(envelope), command));
+    else
+      return the_adapter_needs_a_submit_that_returns_cl_int_for<Command>{};
+  }
+
+  template <class Command>
+  violation hand_over_map(const Command& command) {
+    if constexpr (maps<Adapter, Command>)
+      return as_violation(adapter.map(std::as_const(envelope), command, mapped));
+    else
+      return the_adapter_needs_a_map_that_returns_cl_int_for<Command>{};
+  }
+
+  // The last checks of every command.
   CLTX_INLINE violation close(const auto& command, cl_bool blocking) {
     envelope.blocking = blocking != CL_FALSE;
     if (event_count != 0 || events != nullptr) CLTX_CHECK(take_wait_list());
@@ -115,7 +189,7 @@ struct enqueue_call : call<Adapter, submission<handles_of<Adapter>>> {
     queue_facts waiting = queue;
     if (events_from_any_context) waiting.waived |= waive("wait_list.foreign_event");
     CLTX_NEEDS("cltx::event_facts describe_event(cl_event)", describes_events<Adapter>) {
-      const auto describe_event = [this](event_handle<Adapter> event) {
+      const auto describe_event = [this](event_handle<Adapter> event) -> event_facts {
         return adapter.describe_event(event);
       };
       CLTX_CHECK(validate_wait_list(waiting, event_count, events, envelope.blocking, describe_event));
@@ -149,11 +223,10 @@ struct record_call : call<Adapter, recording<handles_of<Adapter>>> {
     CLTX_CHECK(validate_sync_points(target, sync_point_count, sync_points));
     envelope.wait_list = {sync_points, sync_point_count};
     CLTX_CHECK(base::extra_check(command));
-    CLTX_NEEDS("cl_int record(const cltx::recording<>&, const Command&) for this command",
-               records<Adapter, Command>) {
-      return base::as_violation(adapter.record(envelope, command));
-    }
-    return {};
+    if constexpr (records<Adapter, Command>)
+      return as_violation(adapter.record(std::as_const(envelope), command));
+    else
+      return the_adapter_needs_a_record_that_returns_cl_int_for<Command>{};
   }
 };
 
@@ -161,3 +234,4 @@ struct record_call : call<Adapter, recording<handles_of<Adapter>>> {
 CLTX_END_NAMESPACE
 
 #undef CLTX_NEEDS
+#include <cltx/validate/check_end.hpp>

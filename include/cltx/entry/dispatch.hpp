@@ -7,6 +7,7 @@
 
 #include <CL/cl_icd.h>
 
+#include <initializer_list>
 #include <string_view>
 
 CLTX_BEGIN_NAMESPACE
@@ -58,9 +59,13 @@ constexpr void install_svm_shims(cl_icd_dispatch& table, Visit visit = {}) {
 // For clGetExtensionFunctionAddressForPlatform: the first of `shims` whose OpenCL name is `name`, or null.
 // Recording shims give the signature of cl_khr_command_buffer 0.9.5 and later.
 void* find_shim(std::string_view name, auto... shims) {
-  void* found = nullptr;
-  ((found = found == nullptr && name == shims.name ? reinterpret_cast<void*>(shims.function) : found), ...);
-  return found;
+  struct entry {
+    const char* name;
+    void* function;
+  };
+  for (const entry& each : {entry{shims.name, reinterpret_cast<void*>(shims.function)}...})
+    if (name == each.name) return each.function;
+  return nullptr;
 }
 
 template <class Adapter>

@@ -8,27 +8,27 @@
 
 CLTX_BEGIN_NAMESPACE
 
-namespace detail {
+namespace kind {
 
 constexpr byte_region bytes_of(const image_facts& image, const std::size_t* region) {
-  return in_bytes(pixel_region::from(region), image.pixel_size);
+  return in_bytes(pixel_region::from(region), pixel_size_of(image));
 }
 
 template <class Memory, direction Way>
 struct read_write_image {
   template <class Call>
-  static violation run(Call& call, Memory image, cl_bool blocking, const std::size_t* origin,
-                       const std::size_t* region, std::size_t row_pitch, std::size_t slice_pitch,
-                       host_pointer<Way> ptr) {
+  CLTX_INLINE static violation run(Call& call, Memory image, cl_bool blocking, const std::size_t* origin,
+                                   const std::size_t* region, std::size_t row_pitch, std::size_t slice_pitch,
+                                   detail::host_pointer<Way> ptr) {
     const image_facts facts = call.image(image);
     const byte_pitch given{row_pitch, slice_pitch};
     if (auto found = validate_read_write_image(call.queue, Way, facts, origin, region, given, ptr))
       return found;
     const byte_region extent = bytes_of(facts, region);
     return call.submit(
-        directed_copy<Way>(CL_COMMAND_READ_IMAGE, CL_COMMAND_WRITE_IMAGE,
-                           make_image_side(image, facts, origin, region),
-                           make_host_side(ptr, {0, axis_steps(facts.memory.type, given, extent)}), extent),
+        detail::directed_copy<Way>(
+            CL_COMMAND_READ_IMAGE, CL_COMMAND_WRITE_IMAGE, make_image_side(image, facts, origin, region),
+            make_host_side(ptr, {0, axis_steps(facts.memory.type, given, extent)}), extent),
         blocking);
   }
 };
@@ -36,8 +36,9 @@ struct read_write_image {
 template <class Memory>
 struct copy_image {
   template <class Call>
-  static violation run(Call& call, Memory src_image, Memory dst_image, const std::size_t* src_origin,
-                       const std::size_t* dst_origin, const std::size_t* region) {
+  CLTX_INLINE static violation run(Call& call, Memory src_image, Memory dst_image,
+                                   const std::size_t* src_origin, const std::size_t* dst_origin,
+                                   const std::size_t* region) {
     const image_facts source = call.image(src_image), destination = call.image(dst_image);
     if (auto found = validate_copy_image(call.queue, source, destination, src_origin, dst_origin, region))
       return found;
@@ -56,16 +57,18 @@ violation copy_image_buffer(Call& call, Memory image, Memory buffer, const std::
     return found;
   const byte_region extent = bytes_of(pixels, region);
   const layout packed{offset, byte_pitch{}.resolved(extent)};
-  return call.submit(directed_copy<Way>(CL_COMMAND_COPY_IMAGE_TO_BUFFER, CL_COMMAND_COPY_BUFFER_TO_IMAGE,
-                                        make_image_side(image, pixels, origin, region),
-                                        make_buffer_side(buffer, bytes, packed, extent), extent));
+  return call.submit(detail::directed_copy<Way>(CL_COMMAND_COPY_IMAGE_TO_BUFFER,
+                                                CL_COMMAND_COPY_BUFFER_TO_IMAGE,
+                                                make_image_side(image, pixels, origin, region),
+                                                make_buffer_side(buffer, bytes, packed, extent), extent));
 }
 
 template <class Memory>
 struct copy_image_to_buffer {
   template <class Call>
-  static violation run(Call& call, Memory src_image, Memory dst_buffer, const std::size_t* src_origin,
-                       const std::size_t* region, std::size_t dst_offset) {
+  CLTX_INLINE static violation run(Call& call, Memory src_image, Memory dst_buffer,
+                                   const std::size_t* src_origin, const std::size_t* region,
+                                   std::size_t dst_offset) {
     return copy_image_buffer<direction::read>(call, src_image, dst_buffer, src_origin, region, dst_offset);
   }
 };
@@ -73,8 +76,8 @@ struct copy_image_to_buffer {
 template <class Memory>
 struct copy_buffer_to_image {
   template <class Call>
-  static violation run(Call& call, Memory src_buffer, Memory dst_image, std::size_t src_offset,
-                       const std::size_t* dst_origin, const std::size_t* region) {
+  CLTX_INLINE static violation run(Call& call, Memory src_buffer, Memory dst_image, std::size_t src_offset,
+                                   const std::size_t* dst_origin, const std::size_t* region) {
     return copy_image_buffer<direction::write>(call, dst_image, src_buffer, dst_origin, region, src_offset);
   }
 };
@@ -82,8 +85,8 @@ struct copy_buffer_to_image {
 template <class Memory>
 struct fill_image {
   template <class Call>
-  static violation run(Call& call, Memory image, const void* color, const std::size_t* origin,
-                       const std::size_t* region) {
+  CLTX_INLINE static violation run(Call& call, Memory image, const void* color, const std::size_t* origin,
+                                   const std::size_t* region) {
     const image_facts facts = call.image(image);
     if (auto found = validate_fill_image(call.queue, facts, color, origin, region)) return found;
     return call.submit(fill_command<image_side<Memory>, fill_color>{
@@ -95,63 +98,60 @@ struct fill_image {
 template <class Memory>
 struct map_image {
   template <class Call>
-  static violation run(Call& call, Memory image, cl_bool blocking, cl_map_flags flags,
-                       const std::size_t* origin, const std::size_t* region, std::size_t* row_pitch,
-                       std::size_t* slice_pitch) {
+  CLTX_INLINE static violation run(Call& call, Memory image, cl_bool blocking, cl_map_flags flags,
+                                   const std::size_t* origin, const std::size_t* region,
+                                   std::size_t* row_pitch, std::size_t* slice_pitch) {
     const image_facts facts = call.image(image);
     if (auto found = validate_map_image(call.queue, facts, flags, origin, region, row_pitch, slice_pitch))
       return found;
     const auto command = make_map_command(CL_COMMAND_MAP_IMAGE, make_image_side(image, facts, origin, region),
                                           bytes_of(facts, region), flags, facts.memory.flags,
                                           image_range(facts, origin, pixel_region::from(region)));
-    if (auto found = call.map(command, blocking)) return found;
-    *row_pitch = call.mapped.pitch.row;
-    if (slice_pitch != nullptr) *slice_pitch = has_slices(facts.memory.type) ? call.mapped.pitch.slice : 0;
+    if (auto found = call.map(command, facts.memory.id, blocking)) return found;
+    const byte_pitch pitch =
+        call.mapped.pitch.resolved(in_bytes(command.side.region, command.side.pixel_size));
+    *row_pitch = pitch.row;
+    if (slice_pitch != nullptr) *slice_pitch = has_slices(facts.memory.type) ? pitch.slice : 0;
     return {};
   }
 };
 
-}  // namespace detail
+}  // namespace kind
 
 template <class A>
-inline constexpr detail::enqueue_shim<A, "clEnqueueReadImage",
-                                      detail::read_write_image<memory_handle<A>, direction::read>>
+inline constexpr enqueue_shim<A, "clEnqueueReadImage",
+                              kind::read_write_image<memory_handle<A>, direction::read>>
     enqueue_read_image{};
 template <class A>
-inline constexpr detail::enqueue_shim<A, "clEnqueueWriteImage",
-                                      detail::read_write_image<memory_handle<A>, direction::write>>
+inline constexpr enqueue_shim<A, "clEnqueueWriteImage",
+                              kind::read_write_image<memory_handle<A>, direction::write>>
     enqueue_write_image{};
 template <class A>
-inline constexpr detail::enqueue_shim<A, "clEnqueueCopyImage", detail::copy_image<memory_handle<A>>>
+inline constexpr enqueue_shim<A, "clEnqueueCopyImage", kind::copy_image<memory_handle<A>>>
     enqueue_copy_image{};
 template <class A>
-inline constexpr detail::enqueue_shim<A, "clEnqueueCopyImageToBuffer",
-                                      detail::copy_image_to_buffer<memory_handle<A>>>
+inline constexpr enqueue_shim<A, "clEnqueueCopyImageToBuffer", kind::copy_image_to_buffer<memory_handle<A>>>
     enqueue_copy_image_to_buffer{};
 template <class A>
-inline constexpr detail::enqueue_shim<A, "clEnqueueCopyBufferToImage",
-                                      detail::copy_buffer_to_image<memory_handle<A>>>
+inline constexpr enqueue_shim<A, "clEnqueueCopyBufferToImage", kind::copy_buffer_to_image<memory_handle<A>>>
     enqueue_copy_buffer_to_image{};
 template <class A>
-inline constexpr detail::enqueue_shim<A, "clEnqueueFillImage", detail::fill_image<memory_handle<A>>>
+inline constexpr enqueue_shim<A, "clEnqueueFillImage", kind::fill_image<memory_handle<A>>>
     enqueue_fill_image{};
 template <class A>
-inline constexpr detail::map_shim<A, "clEnqueueMapImage", detail::map_image<memory_handle<A>>>
-    enqueue_map_image{};
+inline constexpr map_shim<A, "clEnqueueMapImage", kind::map_image<memory_handle<A>>> enqueue_map_image{};
 
 template <class A>
-inline constexpr detail::record_shim<A, "clCommandCopyImageKHR", detail::copy_image<memory_handle<A>>>
+inline constexpr record_shim<A, "clCommandCopyImageKHR", kind::copy_image<memory_handle<A>>>
     command_copy_image{};
 template <class A>
-inline constexpr detail::record_shim<A, "clCommandCopyImageToBufferKHR",
-                                     detail::copy_image_to_buffer<memory_handle<A>>>
+inline constexpr record_shim<A, "clCommandCopyImageToBufferKHR", kind::copy_image_to_buffer<memory_handle<A>>>
     command_copy_image_to_buffer{};
 template <class A>
-inline constexpr detail::record_shim<A, "clCommandCopyBufferToImageKHR",
-                                     detail::copy_buffer_to_image<memory_handle<A>>>
+inline constexpr record_shim<A, "clCommandCopyBufferToImageKHR", kind::copy_buffer_to_image<memory_handle<A>>>
     command_copy_buffer_to_image{};
 template <class A>
-inline constexpr detail::record_shim<A, "clCommandFillImageKHR", detail::fill_image<memory_handle<A>>>
+inline constexpr record_shim<A, "clCommandFillImageKHR", kind::fill_image<memory_handle<A>>>
     command_fill_image{};
 
 CLTX_END_NAMESPACE

@@ -22,5 +22,11 @@ constexpr auto directed_copy(cl_command_type read, cl_command_type write, const 
     return copy_command{write, other, object, region};
 }
 
+template <class Side>
+constexpr copy_command<Side, Side> buffer_copy(const Side& source, const Side& destination,
+                                               std::size_t size) {
+  return {CL_COMMAND_COPY_BUFFER, source, destination, {size}};
+}
+
 }  // namespace detail
 CLTX_END_NAMESPACE

@@ -1,5 +1,6 @@
-// Makes a function with the exact OpenCL signature from a command kind: a struct whose `run` takes the call
-// in progress and then the command's own arguments. The envelope's arguments are added around those.
+// The shim generators. Each makes a function with the exact OpenCL signature from a command kind: a struct
+// whose `run` takes the call in progress and then the command's own arguments. The envelope's arguments are
+// added around those.
 #pragma once
 
 #include <cltx/entry/call.hpp>
@@ -26,13 +27,28 @@ boost::mp11::mp_list<Arguments...> arguments_of(violation (*)(Call&, Arguments..
 template <class Kind, class Call>
 using own_arguments = decltype(arguments_of(&Kind::template run<Call>));
 
+template <class Kind, class Adapter>
+CLTX_INLINE inline cl_int enqueue(Adapter& adapter, submission<handles_of<Adapter>> envelope, cl_uint count,
+                                  const event_handle<Adapter>* wait_list, mapping& mapped, auto... own) {
+  if (const cl_int code = announce(adapter, envelope); code != CL_SUCCESS) return code;
+  const queue_facts& facts = enqueue_call<Adapter>::describe(adapter, envelope.queue);
+  if (violation found = validate_queue(facts)) return conclude(adapter, envelope, found);
+  enqueue_call<Adapter> call{{adapter, facts, envelope}, count, wait_list};
+  const cl_int code = conclude(adapter, envelope, Kind::run(call, own...));
+  mapped = call.mapped;
+  return code;
+}
+
+}  // namespace detail
+
 // A shim converts to its function pointer, and so can also be called. That function default-constructs the
 // adapter; `with` takes one that has state.
 
-template <class Adapter, function_name Name, class Kind, class = own_arguments<Kind, enqueue_call<Adapter>>>
+template <class Adapter, detail::function_name Name, class Kind,
+          class = detail::own_arguments<Kind, detail::enqueue_call<Adapter>>>
 struct enqueue_shim;
 
-template <class Adapter, function_name Name, class Kind, class... Own>
+template <class Adapter, detail::function_name Name, class Kind, class... Own>
 struct enqueue_shim<Adapter, Name, Kind, boost::mp11::mp_list<Own...>> {
   static constexpr const char* name = Name.text;
   using queue = queue_handle<Adapter>;
@@ -40,10 +56,8 @@ struct enqueue_shim<Adapter, Name, Kind, boost::mp11::mp_list<Own...>> {
 
   CLTX_INLINE static cl_int with(Adapter& adapter, queue command_queue, Own... own, cl_uint count,
                                  const event* wait_list, event* out) {
-    const queue_facts& facts = enqueue_call<Adapter>::describe(adapter, command_queue);
-    enqueue_call<Adapter> call{{adapter, facts, {name, command_queue, {}, out}}, count, wait_list};
-    if (const violation found = validate_queue(facts)) return call.conclude(found);
-    return call.conclude(Kind::run(call, own...));
+    mapping unused;
+    return detail::enqueue<Kind>(adapter, {name, command_queue, {}, out}, count, wait_list, unused, own...);
   }
 
   static cl_int CL_API_CALL function(queue command_queue, Own... own, cl_uint count, const event* wait_list,
@@ -56,10 +70,11 @@ struct enqueue_shim<Adapter, Name, Kind, boost::mp11::mp_list<Own...>> {
   constexpr operator pointer() const { return function; }
 };
 
-template <class Adapter, function_name Name, class Kind, class = own_arguments<Kind, enqueue_call<Adapter>>>
+template <class Adapter, detail::function_name Name, class Kind,
+          class = detail::own_arguments<Kind, detail::enqueue_call<Adapter>>>
 struct map_shim;
 
-template <class Adapter, function_name Name, class Kind, class... Own>
+template <class Adapter, detail::function_name Name, class Kind, class... Own>
 struct map_shim<Adapter, Name, Kind, boost::mp11::mp_list<Own...>> {
   static constexpr const char* name = Name.text;
   using queue = queue_handle<Adapter>;
@@ -67,12 +82,11 @@ struct map_shim<Adapter, Name, Kind, boost::mp11::mp_list<Own...>> {
 
   static void* with(Adapter& adapter, queue command_queue, Own... own, cl_uint count, const event* wait_list,
                     event* out, cl_int* errcode_ret) {
-    const queue_facts& facts = enqueue_call<Adapter>::describe(adapter, command_queue);
-    enqueue_call<Adapter> call{{adapter, facts, {name, command_queue, {}, out}}, count, wait_list};
-    const violation found = validate_queue(facts);
-    const cl_int code = call.conclude(found ? found : Kind::run(call, own...));
+    mapping mapped;
+    const cl_int code =
+        detail::enqueue<Kind>(adapter, {name, command_queue, {}, out}, count, wait_list, mapped, own...);
     if (errcode_ret != nullptr) *errcode_ret = code;
-    return code == CL_SUCCESS ? call.mapped.pointer : nullptr;
+    return code == CL_SUCCESS ? mapped.pointer : nullptr;
   }
 
   static void* CL_API_CALL function(queue command_queue, Own... own, cl_uint count, const event* wait_list,
@@ -87,10 +101,11 @@ struct map_shim<Adapter, Name, Kind, boost::mp11::mp_list<Own...>> {
 
 // cl_khr_command_buffer gained a `properties` argument in 0.9.5. The shim converts to either signature, so
 // the same line compiles against old and current headers.
-template <class Adapter, function_name Name, class Kind, class = own_arguments<Kind, record_call<Adapter>>>
+template <class Adapter, detail::function_name Name, class Kind,
+          class = detail::own_arguments<Kind, detail::record_call<Adapter>>>
 struct record_shim;
 
-template <class Adapter, function_name Name, class Kind, class... Own>
+template <class Adapter, detail::function_name Name, class Kind, class... Own>
 struct record_shim<Adapter, Name, Kind, boost::mp11::mp_list<Own...>> {
   static constexpr const char* name = Name.text;
   using target = command_buffer_handle<Adapter>;
@@ -99,12 +114,16 @@ struct record_shim<Adapter, Name, Kind, boost::mp11::mp_list<Own...>> {
   static cl_int with(Adapter& adapter, target command_buffer, queue command_queue, const cl_ulong* properties,
                      Own... own, cl_uint count, const cl_uint* wait_list, cl_uint* out,
                      _cl_mutable_command_khr** mutable_handle) {
-    const command_buffer_facts facts = record_call<Adapter>::describe(adapter, command_buffer, command_queue);
-    record_call<Adapter> call{
-        {adapter, facts.queue, {name, command_buffer, command_queue, {}, out}}, facts, count, wait_list};
-    const violation found = validate_recording(facts, command_queue != queue{}, properties,
-                                               static_cast<const void*>(mutable_handle));
-    return call.conclude(found ? found : Kind::run(call, own...));
+    recording<handles_of<Adapter>> envelope{name, command_buffer, command_queue, {}, out};
+    if (const cl_int code = detail::announce(adapter, envelope); code != CL_SUCCESS) return code;
+    const command_buffer_facts facts =
+        detail::record_call<Adapter>::describe(adapter, command_buffer, command_queue);
+    const bool queue_given = command_queue != queue{};
+    if (violation found =
+            validate_recording(facts, queue_given, properties, static_cast<const void*>(mutable_handle)))
+      return detail::conclude(adapter, envelope, found);
+    detail::record_call<Adapter> call{{adapter, facts.queue, envelope}, facts, count, wait_list};
+    return detail::conclude(adapter, envelope, Kind::run(call, own...));
   }
 
   static cl_int CL_API_CALL function(target command_buffer, queue command_queue, const cl_ulong* properties,
@@ -128,5 +147,4 @@ struct record_shim<Adapter, Name, Kind, boost::mp11::mp_list<Own...>> {
   constexpr operator pointer_without_properties() const { return function_without_properties; }
 };
 
-}  // namespace detail
 CLTX_END_NAMESPACE

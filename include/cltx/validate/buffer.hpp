@@ -2,49 +2,49 @@
 #pragma once
 
 #include <cltx/validate/groups.hpp>
+#include <cltx/validate/rect.hpp>
 
 #include <cstddef>
+
+#include <cltx/validate/check_begin.hpp>
 
 CLTX_BEGIN_NAMESPACE
 
 namespace check {
-
-struct rect_names {
-  const char *memory, *origin, *row_pitch, *slice_pitch;
-};
 
 inline constexpr rect_names buffer_rect{"buffer", "buffer_origin", "buffer_row_pitch", "buffer_slice_pitch"};
 inline constexpr rect_names host_rect{"ptr", "host_origin", "host_row_pitch", "host_slice_pitch"};
 inline constexpr rect_names source_rect{"src_buffer", "src_origin", "src_row_pitch", "src_slice_pitch"};
 inline constexpr rect_names destination_rect{"dst_buffer", "dst_origin", "dst_row_pitch", "dst_slice_pitch"};
 
-// `holds(offset, span)` judges the bytes that the side covers. The region must not be empty.
-CLTX_INLINE constexpr violation rect_side(const queue_like auto& queue, const rect_arguments& side,
-                                          byte_region region, const rect_names& names, auto holds) {
-  const byte_pitch pitch = byte_pitch{side.row_pitch, side.slice_pitch}.resolved(region);
-  CLTX_CHECK(not_null(side.origin, names.origin));
-  CLTX_CHECK(row_fits(side.row_pitch, region.width, names.row_pitch));
-  CLTX_CHECK(slice_fits(side.slice_pitch, pitch.row, region.height, names.slice_pitch));
-  CLTX_CHECK(slice_is_whole_rows(side.slice_pitch, pitch.row, names.slice_pitch));
-  return holds(offset_of(byte_origin::from(side.origin), pitch), span_of(region, pitch));
-}
-
-CLTX_INLINE constexpr violation rect_in_buffer(const queue_like auto& queue, const sized auto& buffer,
-                                               const rect_arguments& side, byte_region region,
-                                               const rect_names& names) {
-  return rect_side(queue, side, region, names, [&](checked_size offset, checked_size span) CLTX_INLINE {
-    return in_bounds(buffer, offset, span, names.memory);
-  });
-}
-
 CLTX_INLINE constexpr violation copy_operands(const queue_like auto& queue, const memory_like auto& source,
                                               const memory_like auto& destination) {
   // Both handles first: an invalid one has no context to compare.
-  CLTX_CHECK(has_type(source, true, "src_buffer"));
-  CLTX_CHECK(has_type(destination, true, "dst_buffer"));
+  CLTX_CHECK(is_valid(source, "src_buffer"));
+  CLTX_CHECK(is_valid(destination, "dst_buffer"));
   CLTX_CHECK(usable_buffer(queue, source, "src_buffer"));
   CLTX_CHECK(usable_buffer(queue, destination, "dst_buffer"));
   CLTX_CHECK(is_mutable(destination, "dst_buffer"));
+  return {};
+}
+
+CLTX_INLINE constexpr violation copy_ranges(const queue_like auto& queue, const memory_like auto& source,
+                                            const memory_like auto& destination, std::size_t src_offset,
+                                            std::size_t dst_offset, std::size_t size) {
+  CLTX_CHECK(empty_allowed(size, detail::to_size(queue.api_version)));
+  CLTX_CHECK(in_bounds(source, src_offset, size, "src_buffer"));
+  CLTX_CHECK(in_bounds(destination, dst_offset, size, "dst_buffer"));
+  if (storage_of(source) != storage_of(destination)) return {};
+  return apart(queue, source, buffer_range(source, {src_offset}, {size}), destination,
+               buffer_range(destination, {dst_offset}, {size}), "dst_buffer");
+}
+
+// A buffer of a peer-to-peer copy, whose context is judged together with the other's.
+constexpr violation usable_peer(const queue_like auto& queue, const memory_like auto& buffer,
+                                const char* name) {
+  CLTX_CHECK(is_buffer(buffer, name));
+  CLTX_CHECK(fits_device(buffer, static_cast<std::uint64_t>(queue.max_allocation), name));
+  CLTX_CHECK(aligned(buffer, detail::to_size(queue.base_alignment_bytes), name));
   return {};
 }
 
@@ -57,7 +57,7 @@ CLTX_INLINE constexpr violation validate_read_write_buffer(const queue_like auto
   CLTX_CHECK(check::usable_buffer(queue, buffer, "buffer"));
   CLTX_CHECK(check::host_access(queue, buffer, way, "buffer"));
   CLTX_CHECK(check::not_null(ptr, "ptr"));
-  CLTX_CHECK(check::empty_allowed(size, queue.api_version));
+  CLTX_CHECK(check::empty_allowed(size, detail::to_size(queue.api_version)));
   return check::in_bounds(buffer, offset, size, "buffer");
 }
 
@@ -73,9 +73,7 @@ CLTX_INLINE constexpr violation validate_read_write_buffer_rect(const queue_like
   CLTX_CHECK(check::region_not_empty(region));
   const auto extent = byte_region::from(region);
   CLTX_CHECK(check::rect_in_buffer(queue, buffer, in_buffer, extent, check::buffer_rect));
-  return check::rect_side(queue, in_host, extent, check::host_rect,
-                          [&](checked_size offset, checked_size span)
-                              CLTX_INLINE { return check::addressable(ptr, offset + span, "ptr"); });
+  return check::rect_in_host(queue, ptr, in_host, extent, check::host_rect);
 }
 
 CLTX_INLINE constexpr violation validate_copy_buffer(const queue_like auto& queue,
@@ -84,23 +82,21 @@ CLTX_INLINE constexpr violation validate_copy_buffer(const queue_like auto& queu
                                                      std::size_t src_offset, std::size_t dst_offset,
                                                      std::size_t size) {
   CLTX_CHECK(check::copy_operands(queue, source, destination));
-  CLTX_CHECK(check::empty_allowed(size, queue.api_version));
-  CLTX_CHECK(check::in_bounds(source, src_offset, size, "src_buffer"));
-  CLTX_CHECK(check::in_bounds(destination, dst_offset, size, "dst_buffer"));
-  if (storage_of(source) != storage_of(destination)) return {};
-  CLTX_CHECK(check::disjoint(buffer_range(source, {src_offset}, {size}),
-                             buffer_range(destination, {dst_offset}, {size}), "dst_buffer"));
-  return {};
+  return check::copy_ranges(queue, source, destination, src_offset, dst_offset, size);
 }
 
 // clEnqueueCopyBufferP2PAMD: a copy in which one of the buffers may belong to another context.
 constexpr violation validate_copy_buffer_p2p(const queue_like auto& queue, const memory_like auto& source,
                                              const memory_like auto& destination, std::size_t src_offset,
                                              std::size_t dst_offset, std::size_t size) {
-  auto lenient = queue;
-  if (source.context == queue.context || destination.context == queue.context)
-    lenient.waived |= waive("memory.foreign_context");
-  return validate_copy_buffer(lenient, source, destination, src_offset, dst_offset, size);
+  CLTX_CHECK(check::is_valid(source, "src_buffer"));
+  CLTX_CHECK(check::is_valid(destination, "dst_buffer"));
+  if (!detail::share_context(queue, destination))
+    CLTX_CHECK(check::same_context(queue, source, "src_buffer"));
+  CLTX_CHECK(check::usable_peer(queue, source, "src_buffer"));
+  CLTX_CHECK(check::usable_peer(queue, destination, "dst_buffer"));
+  CLTX_CHECK(check::is_mutable(destination, "dst_buffer"));
+  return check::copy_ranges(queue, source, destination, src_offset, dst_offset, size);
 }
 
 CLTX_INLINE constexpr violation validate_copy_buffer_rect(
@@ -113,10 +109,9 @@ CLTX_INLINE constexpr violation validate_copy_buffer_rect(
   CLTX_CHECK(check::rect_in_buffer(queue, destination, in_destination, extent, check::destination_rect));
   if (storage_of(source) != storage_of(destination)) return {};
   const layout from = in_source.resolved(extent), to = in_destination.resolved(extent);
-  if (source.id == destination.id) CLTX_CHECK(check::same_pitches(from.pitch, to.pitch));
-  CLTX_CHECK(check::disjoint(buffer_range(source, from, extent), buffer_range(destination, to, extent),
-                             "dst_buffer"));
-  return {};
+  if (check::same_object(source, destination)) CLTX_CHECK(check::same_pitches(from.pitch, to.pitch));
+  return check::apart(queue, source, buffer_range(source, from, extent), destination,
+                      buffer_range(destination, to, extent), "dst_buffer");
 }
 
 CLTX_INLINE constexpr violation validate_fill_buffer(const queue_like auto& queue,
@@ -125,7 +120,9 @@ CLTX_INLINE constexpr violation validate_fill_buffer(const queue_like auto& queu
                                                      std::size_t size) {
   CLTX_CHECK(check::usable_buffer(queue, buffer, "buffer"));
   CLTX_CHECK(check::is_mutable(buffer, "buffer"));
-  CLTX_CHECK(check::fill_arguments(queue, pattern, pattern_size, offset, "offset", size));
+  CLTX_CHECK(check::fill_arguments(queue, pattern, pattern_size, size));
+  CLTX_CHECK(require<rule::fill_misaligned>(check::starts_pattern(offset, pattern_size), "offset", offset,
+                                            pattern_size));
   return check::in_bounds(buffer, offset, size, "buffer");
 }
 
@@ -139,3 +136,5 @@ constexpr violation validate_map_buffer(const queue_like auto& queue, const memo
 }
 
 CLTX_END_NAMESPACE
+
+#include <cltx/validate/check_end.hpp>

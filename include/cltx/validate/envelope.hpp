@@ -6,6 +6,8 @@
 
 #include <concepts>
 
+#include <cltx/validate/check_begin.hpp>
+
 CLTX_BEGIN_NAMESPACE
 
 CLTX_INLINE constexpr violation validate_queue(const queue_like auto& queue) {
@@ -22,9 +24,9 @@ constexpr violation validate_wait_list(const queue_like auto& queue, cl_uint cou
   constexpr const char* name = "event_wait_list";
   CLTX_CHECK(require<rule::wait_list_count_mismatch>((count == 0) == (events == nullptr), name, count));
   for (cl_uint i = 0; i < count; ++i) {
-    const auto event = describe(events[i]);
+    const auto& event = describe(events[i]);
     CLTX_CHECK(require<rule::wait_list_invalid_event>(!event.invalid, name, i));
-    CLTX_CHECK(require<rule::wait_list_foreign_event>(event.context == queue.context, name, i));
+    CLTX_CHECK(require<rule::wait_list_foreign_event>(detail::share_context(queue, event), name, i));
     CLTX_CHECK(require<rule::wait_list_failed_event>(!blocking || !event.failed, name, i));
   }
   return {};
@@ -34,8 +36,8 @@ constexpr violation validate_recording(const command_buffer_facts& target, bool 
                                        const cl_ulong* properties, const void* mutable_handle) {
   const queue_facts& queue = target.queue;
   CLTX_CHECK(require<rule::record_invalid_command_buffer>(!target.invalid, "command_buffer"));
-  CLTX_CHECK(require<rule::record_wrong_queue>(target.multi_device ? target.accepts_queue : !queue_given,
-                                               "command_queue"));
+  const bool right_queue = target.multi_device ? target.accepts_queue : !queue_given;
+  CLTX_CHECK(require<rule::record_wrong_queue>(right_queue, "command_queue"));
   CLTX_CHECK(require<rule::record_finalized>(!target.finalized, "command_buffer"));
   if (properties != nullptr)
     CLTX_CHECK(require<rule::record_unknown_property>(properties[0] == 0, "properties", properties[0]));
@@ -55,3 +57,5 @@ constexpr violation validate_sync_points(const command_buffer_facts& target, cl_
 }
 
 CLTX_END_NAMESPACE
+
+#include <cltx/validate/check_end.hpp>

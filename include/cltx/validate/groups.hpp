@@ -7,22 +7,43 @@
 
 #include <cstddef>
 
+#include <cltx/validate/check_begin.hpp>
+
 CLTX_BEGIN_NAMESPACE
 namespace check {
 
-CLTX_INLINE constexpr violation usable_memory(const queue_like auto& queue, const memory_like auto& memory,
-                                              bool right_type, const char* name) {
-  CLTX_CHECK(has_type(memory, right_type, name));
+// For an object that is known to be valid.
+CLTX_INLINE constexpr violation reachable(const queue_like auto& queue, const memory_like auto& memory,
+                                          const char* name) {
   CLTX_CHECK(same_context(queue, memory, name));
-  CLTX_CHECK(fits_device(memory, queue.max_allocation, name));
+  CLTX_CHECK(fits_device(memory, static_cast<std::uint64_t>(queue.max_allocation), name));
   return {};
 }
 
 CLTX_INLINE constexpr violation usable_buffer(const queue_like auto& queue, const memory_like auto& buffer,
                                               const char* name) {
-  CLTX_CHECK(usable_memory(queue, buffer, buffer.type == CL_MEM_OBJECT_BUFFER, name));
-  CLTX_CHECK(aligned(buffer, queue.base_alignment_bytes, name));
+  CLTX_CHECK(is_valid(buffer, name));
+  CLTX_CHECK(is_buffer(buffer, name));
+  CLTX_CHECK(reachable(queue, buffer, name));
+  CLTX_CHECK(aligned(buffer, detail::to_size(queue.base_alignment_bytes), name));
   return {};
+}
+
+// Without ids, only one variable given twice is known to be one object.
+constexpr bool same_object(const placed auto& a, const placed auto& b) {
+  if (identity(a.id) != 0) return identity(a.id) == identity(b.id);
+  return static_cast<const void*>(&a) == static_cast<const void*>(&b);
+}
+
+// Whether the bytes of a copy between two objects are apart. Objects without ids all seem to share one
+// storage, so an overlap between them says only that the fact is needed.
+constexpr violation apart(const queue_like auto& queue, const placed auto& source, const storage_range& from,
+                          const placed auto& destination, const storage_range& to, const char* name) {
+  const violation found = disjoint(from, to, name);
+  if (!found || waives(queue, rule::copy_overlap)) return {};
+  if (from.storage == 0 && !same_object(source, destination))
+    return broken<rule::facts_missing>("memory_facts::id");
+  return found;
 }
 
 CLTX_INLINE constexpr violation host_access(const queue_like auto& queue, const flagged auto& memory,
@@ -50,14 +71,15 @@ constexpr violation map_access(const queue_like auto& queue, const flagged auto&
   return {};
 }
 
-// `start` is a buffer's offset or an SVM address.
-constexpr violation fill_arguments(const queue_like auto& queue, const void* pattern, std::size_t period,
-                                   std::uintptr_t start, const char* start_name, std::size_t size) {
+// The pattern of a fill, and that `size` bytes hold a whole number of it.
+CLTX_INLINE constexpr violation fill_arguments(const queue_like auto& queue, const void* pattern,
+                                               std::size_t period, std::size_t size) {
   CLTX_CHECK(not_null(pattern, "pattern"));
   CLTX_CHECK(pattern_size(period));
-  CLTX_CHECK(require<rule::fill_misaligned>((start & (period - 1)) == 0, start_name, start, period));
-  return require<rule::fill_partial_pattern>((size & (period - 1)) == 0, "size", size, period);
+  return require<rule::fill_partial_pattern>(starts_pattern(size, period), "size", size, period);
 }
 
 }  // namespace check
 CLTX_END_NAMESPACE
+
+#include <cltx/validate/check_end.hpp>

@@ -6,47 +6,64 @@
 
 #include <cstddef>
 
+#include <cltx/validate/check_begin.hpp>
+
 CLTX_BEGIN_NAMESPACE
 
 namespace check {
 
-constexpr violation usable_image(const queue_like auto& queue, const image_like auto& image,
-                                 const char* name) {
-  const auto [order, type] = image.format;
-  CLTX_CHECK(usable_memory(queue, image.memory, axis_count(image.memory.type) != 0, name));
+CLTX_INLINE constexpr violation usable_image(const queue_like auto& queue, const image_like auto& image,
+                                             const char* name) {
+  const cl_image_format format = image.format;
+  const auto [order, type] = format;
+  CLTX_CHECK(is_valid(image.memory, name));
+  CLTX_CHECK(is_image(image.memory, name));
+  CLTX_CHECK(reachable(queue, image.memory, name));
   CLTX_CHECK(require<rule::image_no_device_support>(queue.images, "command_queue"));
   if (image.size_unsupported) {
     const pixel_region extent = extent_of(image);
-    CLTX_CHECK(require<rule::image_size_unsupported>(false, name, extent.width, extent.height, extent.depth));
+    CLTX_CHECK(broken<rule::image_size_unsupported>(name, extent.width, extent.height, extent.depth));
   }
   CLTX_CHECK(require<rule::image_format_unsupported>(!image.format_unsupported, name, order, type));
-  CLTX_CHECK(require<rule::image_kernel_only>(order != CLTX_ORDER_DEPTH_STENCIL && image.samples <= 1, name));
-  return {};
+  CLTX_CHECK(require<rule::image_kernel_only>(order != CLTX_ORDER_DEPTH_STENCIL && image.samples == 0, name));
+  return has_fact(pixel_size_of(image) != 0, "image_facts::pixel_size");
+}
+
+CLTX_INLINE constexpr violation has_level(const image_like auto& image, std::size_t level, const char* name) {
+  const std::size_t last = image.mip_levels > 1 ? detail::to_size(image.mip_levels) - 1 : 0;
+  return require<rule::image_mip_level>(level <= last, name, level, last);
 }
 
 constexpr violation region_in_image(const queue_like auto& queue, const image_like auto& image,
                                     const std::size_t* origin, const std::size_t* region, const char* name) {
   CLTX_CHECK(not_null(origin, name));
   CLTX_CHECK(region_not_empty(region));
-  const std::size_t axes = axis_count(image.memory.type), level = mip_level(image, origin);
-  CLTX_CHECK(require<rule::image_mip_level>(level == 0 || level < image.mip_levels, name, level,
-                                            image.mip_levels - 1));
+  const std::size_t axes = axis_count(detail::type_of(image.memory)), level = mip_level(image, origin);
+  CLTX_CHECK(has_level(image, level, name));
   const pixel_region extent = extent_of(image, level);
+  CLTX_CHECK(has_fact(!extent.empty(), "image_facts::width, height, depth or layers"));
   const std::size_t sizes[] = {extent.width, extent.height, extent.depth};
   for (std::size_t i = 0; i < 3; ++i) {
     if (i < axes) {
-      CLTX_CHECK(require<rule::image_out_of_bounds>((checked_size{origin[i]} + region[i]).at_most(sizes[i]),
-                                                    name, i, origin[i], region[i], sizes[i]));
+      const bool fits = (checked_size{origin[i]} + region[i]).at_most(sizes[i]);
+      CLTX_CHECK(require<rule::image_out_of_bounds>(fits, name, i, origin[i], region[i], sizes[i]));
     } else {
-      CLTX_CHECK(require<rule::image_unused_origin>(origin[i] == 0 || (i == axes && level != 0), name, i,
-                                                    origin[i]));
+      const bool holds_level = i == axes && level != 0;
+      CLTX_CHECK(require<rule::image_unused_origin>(origin[i] == 0 || holds_level, name, i, origin[i]));
       CLTX_CHECK(require<rule::image_unused_region>(region[i] == 1, "region", i, region[i]));
     }
   }
   return {};
 }
 
-constexpr violation same_format(cl_image_format source, cl_image_format destination) {
+constexpr violation not_own_buffer(const image_like auto& image, const placed auto& buffer,
+                                   const char* name) {
+  const bool made_from_it = identity(image.buffer) != 0 && identity(image.buffer) == identity(buffer.id);
+  const bool one_row = detail::type_of(image.memory) == CL_MEM_OBJECT_IMAGE1D_BUFFER;
+  return require<rule::image_own_buffer>(!(made_from_it && one_row), name);
+}
+
+CLTX_INLINE constexpr violation same_format(cl_image_format source, cl_image_format destination) {
   const auto [order, type] = source;
   return require<rule::image_format_mismatch>(
       order == destination.image_channel_order && type == destination.image_channel_data_type, "dst_image",
@@ -56,18 +73,19 @@ constexpr violation same_format(cl_image_format source, cl_image_format destinat
 }  // namespace check
 
 // clEnqueueReadImage and clEnqueueWriteImage.
-constexpr violation validate_read_write_image(const queue_like auto& queue, direction way,
-                                              const image_like auto& image, const std::size_t* origin,
-                                              const std::size_t* region, byte_pitch host_pitch,
-                                              const void* ptr) {
+CLTX_INLINE constexpr violation validate_read_write_image(const queue_like auto& queue, direction way,
+                                                          const image_like auto& image,
+                                                          const std::size_t* origin,
+                                                          const std::size_t* region, byte_pitch host_pitch,
+                                                          const void* ptr) {
   const char* const row_name = way == direction::read ? "row_pitch" : "input_row_pitch";
   const char* const slice_name = way == direction::read ? "slice_pitch" : "input_slice_pitch";
   CLTX_CHECK(check::usable_image(queue, image, "image"));
   CLTX_CHECK(check::host_access(queue, image.memory, way, "image"));
   CLTX_CHECK(check::not_null(ptr, "ptr"));
   CLTX_CHECK(check::region_in_image(queue, image, origin, region, "origin"));
-  const cl_mem_object_type type = image.memory.type;
-  const byte_region extent = in_bytes(pixel_region::from(region), image.pixel_size);
+  const cl_mem_object_type type = detail::type_of(image.memory);
+  const byte_region extent = in_bytes(pixel_region::from(region), pixel_size_of(image));
   CLTX_CHECK(check::row_fits(host_pitch.row, extent.width, row_name));
   if (has_slices(type)) {
     const std::size_t height = type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? 1 : extent.height;
@@ -78,11 +96,11 @@ constexpr violation validate_read_write_image(const queue_like auto& queue, dire
   return check::addressable(ptr, span_of(extent, axis_steps(type, host_pitch, extent)), "ptr");
 }
 
-constexpr violation validate_copy_image(const queue_like auto& queue, const image_like auto& source,
-                                        const image_like auto& destination, const std::size_t* src_origin,
-                                        const std::size_t* dst_origin, const std::size_t* region) {
-  CLTX_CHECK(check::has_type(source.memory, true, "src_image"));
-  CLTX_CHECK(check::has_type(destination.memory, true, "dst_image"));
+CLTX_INLINE constexpr violation validate_copy_image(
+    const queue_like auto& queue, const image_like auto& source, const image_like auto& destination,
+    const std::size_t* src_origin, const std::size_t* dst_origin, const std::size_t* region) {
+  CLTX_CHECK(check::is_valid(source.memory, "src_image"));
+  CLTX_CHECK(check::is_valid(destination.memory, "dst_image"));
   CLTX_CHECK(check::usable_image(queue, source, "src_image"));
   CLTX_CHECK(check::usable_image(queue, destination, "dst_image"));
   CLTX_CHECK(check::is_mutable(destination.memory, "dst_image"));
@@ -91,9 +109,8 @@ constexpr violation validate_copy_image(const queue_like auto& queue, const imag
   CLTX_CHECK(check::region_in_image(queue, destination, dst_origin, region, "dst_origin"));
   if (storage_of(source.memory) != storage_of(destination.memory)) return {};
   const auto extent = pixel_region::from(region);
-  CLTX_CHECK(check::disjoint(image_range(source, src_origin, extent),
-                             image_range(destination, dst_origin, extent), "dst_image"));
-  return {};
+  return check::apart(queue, source.memory, image_range(source, src_origin, extent), destination.memory,
+                      image_range(destination, dst_origin, extent), "dst_image");
 }
 
 // clEnqueueCopyImageToBuffer, which reads the image, and clEnqueueCopyBufferToImage, which writes it.
@@ -104,33 +121,31 @@ constexpr violation validate_copy_image_buffer(const queue_like auto& queue, dir
   const bool to_buffer = way == direction::read;
   const char* const image_name = to_buffer ? "src_image" : "dst_image";
   const char* const buffer_name = to_buffer ? "dst_buffer" : "src_buffer";
-  CLTX_CHECK(check::has_type(buffer, true, buffer_name));
+  CLTX_CHECK(check::is_valid(buffer, buffer_name));
   CLTX_CHECK(check::usable_image(queue, image, image_name));
   CLTX_CHECK(check::usable_buffer(queue, buffer, buffer_name));
-  CLTX_CHECK(require<rule::image_own_buffer>(
-      image.memory.type != CL_MEM_OBJECT_IMAGE1D_BUFFER || image.buffer != buffer.id, buffer_name));
-  CLTX_CHECK(to_buffer ? check::is_mutable(buffer, buffer_name)
-                       : check::is_mutable(image.memory, image_name));
+  CLTX_CHECK(check::not_own_buffer(image, buffer, buffer_name));
+  if (to_buffer) CLTX_CHECK(check::is_mutable(buffer, buffer_name));
+  if (!to_buffer) CLTX_CHECK(check::is_mutable(image.memory, image_name));
   CLTX_CHECK(check::region_in_image(queue, image, origin, region, to_buffer ? "src_origin" : "dst_origin"));
-  const checked_size size = checked_size{image.pixel_size} * region[0] * region[1] * region[2];
+  const checked_size size = checked_size{pixel_size_of(image)} * region[0] * region[1] * region[2];
   CLTX_CHECK(check::in_bounds(buffer, offset, size, buffer_name));
   if (storage_of(image.memory) != storage_of(buffer)) return {};
   const storage_range in_image = image_range(image, origin, pixel_region::from(region));
   const storage_range in_buffer = buffer_range(buffer, {offset}, {size.value()});
-  CLTX_CHECK(to_buffer ? check::disjoint(in_image, in_buffer, buffer_name)
-                       : check::disjoint(in_buffer, in_image, image_name));
-  return {};
+  if (to_buffer) return check::apart(queue, image.memory, in_image, buffer, in_buffer, buffer_name);
+  return check::apart(queue, buffer, in_buffer, image.memory, in_image, image_name);
 }
 
-constexpr violation validate_fill_image(const queue_like auto& queue, const image_like auto& image,
-                                        const void* fill_color, const std::size_t* origin,
-                                        const std::size_t* region) {
-  const auto [order, type] = image.format;
+CLTX_INLINE constexpr violation validate_fill_image(const queue_like auto& queue,
+                                                    const image_like auto& image, const void* fill_color,
+                                                    const std::size_t* origin, const std::size_t* region) {
+  const cl_image_format format = image.format;
   CLTX_CHECK(check::usable_image(queue, image, "image"));
   CLTX_CHECK(check::is_mutable(image.memory, "image"));
   CLTX_CHECK(check::not_null(fill_color, "fill_color"));
-  CLTX_CHECK(
-      require<rule::fill_unknown_format>(pixel_size(image.format) == image.pixel_size, "image", order, type));
+  CLTX_CHECK(require<rule::fill_unknown_format>(pixel_size(format) == pixel_size_of(image), "image",
+                                                format.image_channel_order, format.image_channel_data_type));
   return check::region_in_image(queue, image, origin, region, "origin");
 }
 
@@ -142,8 +157,11 @@ constexpr violation validate_map_image(const queue_like auto& queue, const image
   // Before the pitch pointers: the conformance suite passes none and expects the access error.
   CLTX_CHECK(check::map_access(queue, image.memory, flags, "image"));
   CLTX_CHECK(check::not_null(row_pitch, "image_row_pitch"));
-  if (has_slices(image.memory.type)) CLTX_CHECK(check::not_null(slice_pitch, "image_slice_pitch"));
+  if (has_slices(detail::type_of(image.memory)))
+    CLTX_CHECK(check::not_null(slice_pitch, "image_slice_pitch"));
   return check::region_in_image(queue, image, origin, region, "origin");
 }
 
 CLTX_END_NAMESPACE
+
+#include <cltx/validate/check_end.hpp>

@@ -34,8 +34,8 @@ struct [[nodiscard]] map_answer {
 struct no_payload {};
 
 // Each call takes logarithmic time for each mapping that it returns or ends. Only `add` and `claim` allocate,
-// and if that fails they have changed nothing.
-template <class Payload>
+// and if that fails they change nothing and give CL_OUT_OF_HOST_MEMORY.
+template <class Payload, class Heap = detail::default_heap>
 class basic_map_table {
  public:
   // `waived` is as in queue_facts.
@@ -49,8 +49,9 @@ class basic_map_table {
         claims_.search([&](const detail::range_box& box) { return box.may_hold_some_of(range); },
                        [&](const detail::claimed_range& claimed) { return overlaps(claimed.range, range); });
     if (live == nullptr) return {};
-    return require<rule::map_overlapping_write>(false, "the memory object", range.bytes.at.offset,
-                                                live->range.bytes.at.offset);
+    if (range.storage == 0) return broken<rule::facts_missing>("memory_facts::id");
+    return broken<rule::map_overlapping_write>("the memory object", range.bytes.at.offset,
+                                               live->range.bytes.at.offset);
   }
 
   violation add(std::uintptr_t memory, const storage_range& range, cl_map_flags flags, const void* pointer,
@@ -82,7 +83,7 @@ class basic_map_table {
   map_answer find(std::uintptr_t memory, const void* pointer) const noexcept {
     const mapping* const first = mappings_.first_from({memory, identity(pointer)});
     if (pointer != nullptr && is_of(first, memory, pointer)) return {.ticket = first->key};
-    return {require<rule::map_not_mapped>(false, "mapped_ptr", identity(pointer))};
+    return {broken<rule::map_not_mapped>("mapped_ptr", identity(pointer))};
   }
 
   // Null if the mapping has ended.
@@ -130,6 +131,8 @@ class basic_map_table {
   }
 
  private:
+  static constexpr violation out_of_memory{.code = CL_OUT_OF_HOST_MEMORY};
+
   struct mapping {
     map_ticket key;
     detail::claimed_range::key_type claim;  // unless it is shared
@@ -153,8 +156,10 @@ class basic_map_table {
     if (const violation found = admits(range, flags)) return {found};
     const map_ticket ticket{memory, identity(pointer), !is_exclusive(range, flags), ++last_serial_};
     auto entry = mappings_.make({ticket, {}, std::move(payload)});
+    if (!entry) return {out_of_memory};
     if (!ticket.shared) {
-      auto claimed = claims_.make(detail::claimed_range{range});  // the last step that can fail
+      auto claimed = claims_.make(detail::claimed_range{range});
+      if (!claimed) return {out_of_memory};
       entry->item.claim = claimed->item.key;
       claims_.insert(std::move(claimed));
     }
@@ -162,12 +167,19 @@ class basic_map_table {
     return {.ticket = ticket};
   }
 
-  detail::summary_tree<mapping> mappings_;
-  detail::summary_tree<detail::claimed_range> claims_;
+  detail::summary_tree<mapping, Heap> mappings_;
+  detail::summary_tree<detail::claimed_range, Heap> claims_;
   std::uint64_t last_serial_ = 0;
   bool allow_overlap_;
 };
 
 using map_table = basic_map_table<no_payload>;
+
+// What an adapter's map_table_of returns. The runtime takes the same lock for `count` and `forget`.
+template <class Mutex>
+struct guarded_map_table {
+  Mutex mutex;
+  map_table table;
+};
 
 CLTX_END_NAMESPACE

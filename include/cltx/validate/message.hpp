@@ -1,77 +1,101 @@
-// A violation as a sentence, in the caller's buffer. Needs neither fmt nor the C++ runtime; diagnostics.hpp
-// builds on it.
+// A violation as a sentence, in the caller's buffer or on a stream. Needs neither fmt nor the C++ runtime;
+// diagnostics.hpp builds on it.
 #pragma once
 
 #include <cltx/validate/violation.hpp>
 
 #include <cstddef>
 #include <cstdint>
+#include <iosfwd>
 
 CLTX_BEGIN_NAMESPACE
 
 namespace detail {
 
-struct text_sink {
-  char* buffer;
-  std::size_t capacity;
-  std::size_t length = 0;
+// Hands a sentence to `put`, letter by letter.
+template <class Put>
+struct sentence_writer {
+  const violation& found;
+  Put put;
 
-  constexpr void put(char letter) {
-    if (length + 1 < capacity) buffer[length] = letter;
-    ++length;
+  constexpr void write() {
+    const char* rest = found.message();
+    while (*rest != '\0') rest = write_next(rest);
+    if (found.rule == rule::none) return;
+    text(" [");
+    text(found.id());
+    text("]");
   }
-  constexpr void put(const char* text) {
-    while (*text != '\0') put(*text++);
+
+ private:
+  // Writes the field that starts here, or else one letter, and returns what follows.
+  constexpr const char* write_next(const char* start) {
+    if (const char* const rest = after(start, "{arg}")) {
+      text(found.argument);
+      return rest;
+    }
+    if (start[0] == '{' && start[1] >= '0' && start[1] < '0' + int{violation::max_numbers}) {
+      const std::uint64_t number = found.numbers[start[1] - '0'];
+      if (const char* const rest = after(start + 2, "}")) {
+        decimal(number);
+        return rest;
+      }
+      if (const char* const rest = after(start + 2, ":#x}")) {
+        text("0x");
+        digits(number, 16);
+        return rest;
+      }
+    }
+    put(*start);
+    return start + 1;
   }
-  constexpr void put(std::uint64_t number, unsigned base) {
-    if (number >= base) put(number / base, base);
+
+  // A size just below 2^64 is nearly always a negative int that was converted.
+  constexpr void decimal(std::uint64_t number) {
+    digits(number, 10);
+    const std::uint64_t negated = 0 - number;
+    if (negated == 0 || negated > UINT32_MAX) return;
+    text(" (-");
+    digits(negated, 10);
+    text(")");
+  }
+
+  constexpr void digits(std::uint64_t number, unsigned base) {
+    if (number >= base) digits(number / base, base);
     put("0123456789abcdef"[number % base]);
+  }
+
+  constexpr void text(const char* letters) {
+    while (*letters != '\0') put(*letters++);
   }
 };
 
-// Moves `text` past `prefix` if it starts with it.
-constexpr bool skip(const char*& text, const char* prefix) {
-  const char* rest = text;
-  while (*prefix != '\0')
-    if (*rest++ != *prefix++) return false;
-  text = rest;
-  return true;
+template <class Put>
+constexpr void write_sentence(const violation& found, Put put) {
+  sentence_writer<Put>{found, put}.write();
 }
 
 }  // namespace detail
 
-// Room for the sentence of any rule in the table.
-inline constexpr std::size_t max_message_size = 320;
+// Room for the sentence of any of cltx's rules.
+inline constexpr std::size_t max_message_size = 512;
 
 // As snprintf: writes at most `capacity` bytes, the terminator included, and returns the full length.
 constexpr std::size_t describe(const violation& found, char* buffer, std::size_t capacity) {
-  detail::text_sink out{buffer, capacity};
-  const char* text = found.rule == rule::runtime ? found.argument : info_of(found.rule).message;
-  while (*text != '\0') {
-    const char* field = text;
-    const bool numbered = text[0] == '{' && text[1] >= '0' && text[1] <= '3';
-    const std::uint64_t number = numbered ? found.numbers[text[1] - '0'] : 0;
-    if (numbered) field += 2;
-    if (numbered && detail::skip(field, "}")) {
-      out.put(number, 10);
-    } else if (numbered && detail::skip(field, ":#x}")) {
-      out.put("0x");
-      out.put(number, 16);
-    } else if (!numbered && detail::skip(field, "{arg}")) {
-      out.put(found.argument);
-    } else {
-      out.put(*text);
-      field = text + 1;
-    }
-    text = field;
-  }
-  if (found.rule != rule::none) {
-    out.put(" [");
-    out.put(found.id());
-    out.put(']');
-  }
-  if (capacity > 0) buffer[out.length < capacity ? out.length : capacity - 1] = '\0';
-  return out.length;
+  std::size_t length = 0;
+  detail::write_sentence(found, [&](char letter) {
+    if (length + 1 < capacity) buffer[length] = letter;
+    ++length;
+  });
+  if (capacity > 0) buffer[length < capacity ? length : capacity - 1] = '\0';
+  return length;
+}
+
+// Also how a test framework prints it: CHECK_FALSE(validate_...(...)).
+template <class Traits>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, const violation& found) {
+  detail::write_sentence(found, [&](char letter) { out.put(letter); });
+  return out;
 }
 
 CLTX_END_NAMESPACE

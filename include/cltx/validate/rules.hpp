@@ -68,6 +68,7 @@ enum class rule : std::uint8_t {
   record_mutable_handle,
   sync_point_count_mismatch,
   sync_point_invalid,
+  facts_missing,
   runtime,  // the adopter's own
 };
 
@@ -80,7 +81,7 @@ struct rule_info {
   cl_int code;
   cltx::waiver waiver;
   const char* section;  // of the OpenCL API specification
-  const char* message;  // {arg} is the argument's name; {0} to {3} are the violation's numbers
+  const char* message;  // {arg} is the argument's name; {0} to {6} are the violation's numbers
 };
 
 namespace section {
@@ -159,14 +160,14 @@ inline constexpr rule_info rule_table[] = {
      "the same on both sides"},
     {rule::copy_overlap, "copy.overlap", CL_MEM_COPY_OVERLAP, waiver::allowed,
      "Checking for Memory Copy Overlap",
-     "the source, from byte {0} of their common storage, overlaps {arg}, from byte {1}; move them apart or "
-     "copy through a temporary"},
+     "the {2} bytes of the source, from byte {0} of their common storage, overlap those of {arg}, from byte "
+     "{1}; move them apart or copy through a temporary"},
     {rule::fill_pattern_size, "fill.pattern_size", CL_INVALID_VALUE, waiver::refused,
      "Filling Buffer Objects", "{arg} is {0}; pass 1, 2, 4, 8, 16, 32, 64 or 128"},
     {rule::fill_misaligned, "fill.misaligned", CL_INVALID_VALUE, waiver::allowed, "Filling Buffer Objects",
-     "{arg} is {0}; make it a multiple of the pattern size, {1}"},
+     "{arg} is {0} bytes; make it a multiple of the pattern size, {1} bytes"},
     {rule::fill_partial_pattern, "fill.partial_pattern", CL_INVALID_VALUE, waiver::refused,
-     "Filling Buffer Objects", "{arg} is {0}; fill a whole number of patterns of {1} bytes"},
+     "Filling Buffer Objects", "{arg} is {0} bytes; fill a whole number of patterns of {1} bytes"},
     {rule::fill_unknown_format, "fill.unknown_format", CL_IMAGE_FORMAT_NOT_SUPPORTED, waiver::allowed,
      "Filling Image Objects",
      "no colour can be packed for the format of {arg} (order {0:#x}, type {1:#x}); write its pixels instead"},
@@ -243,6 +244,10 @@ inline constexpr rule_info rule_table[] = {
      "{arg} disagrees with its count of {0}; pass NULL exactly when the count is 0"},
     {rule::sync_point_invalid, "sync_point.invalid", CLTX_INVALID_SYNC_POINT_WAIT_LIST, waiver::refused,
      "Command-Buffers", "{arg}[{0}] is {1}; pass a sync point that this command-buffer returned"},
+    {rule::facts_missing, "facts.missing", CL_INVALID_OPERATION, waiver::refused,
+     "none: a mistake of the runtime",
+     "this call cannot be judged without {arg}, which the runtime left out or gave in another form; set that "
+     "fact"},
     {rule::runtime, "runtime", CL_INVALID_OPERATION, waiver::refused, "", ""},
 };
 
@@ -252,8 +257,8 @@ static_assert(
     [] {
       for (const rule_info& row : rule_table)
         if (&info_of(row.rule) != &row) return false;
-      return static_cast<int>(rule::runtime) < 64;
+      return true;
     }(),
-    "the table follows the enumeration, and a 64-bit mask holds the waivers");
+    "the table follows the enumeration");
 
 CLTX_END_NAMESPACE

@@ -2,9 +2,12 @@
 #pragma once
 
 #include <cltx/validate/groups.hpp>
+#include <cltx/validate/rect.hpp>
 
 #include <concepts>
 #include <cstddef>
+
+#include <cltx/validate/check_begin.hpp>
 
 CLTX_BEGIN_NAMESPACE
 
@@ -15,12 +18,13 @@ struct svm_argument {
 
 namespace check {
 
-constexpr violation svm_range(const queue_like auto& queue, const svm_argument& start, std::size_t size,
-                              const char* name) {
+CLTX_INLINE constexpr violation svm_range(const queue_like auto& queue, const svm_argument& start,
+                                          std::size_t size, const char* name) {
   CLTX_CHECK(require<rule::svm_no_device_support>(queue.svm, "command_queue"));
   CLTX_CHECK(not_null(start.pointer, name));
   CLTX_CHECK(addressable(start.pointer, size, name));
   if (start.allocation.kind != CLTX_POINTER_SVM) return {};
+  CLTX_CHECK(has_fact(start.allocation.size != 0, "allocation_facts::size"));
   const std::size_t offset = address_of(start.pointer) - start.allocation.base;
   CLTX_CHECK(require<rule::svm_out_of_bounds>((checked_size{offset} + size).at_most(start.allocation.size),
                                               name, offset, size, start.allocation.size));
@@ -32,31 +36,49 @@ constexpr violation device_reaches(const queue_like auto& queue, const svm_argum
   return require<rule::svm_host_memory>(queue.system_svm || start.allocation.kind != CLTX_POINTER_HOST, name);
 }
 
+constexpr violation addresses_apart(const void* source, const void* destination, std::size_t size) {
+  if (size == 0) return {};
+  if (source == destination) return broken<wording::onto_itself>("dst_ptr", size);
+  if (std::is_constant_evaluated()) return {};  // which can tell only whether two pointers are equal
+  const std::uintptr_t from = identity(source), to = identity(destination);
+  const std::uintptr_t distance = from < to ? to - from : from - to;
+  if (distance >= size) return {};
+  return broken<wording::addresses_overlap>("dst_ptr", from, to, size);
+}
+
+// For a rect command of the runtime's own. The region must not be empty.
+constexpr violation rect_in_svm(const queue_like auto& queue, const svm_argument& start,
+                                const rect_arguments& side, byte_region region, const rect_names& names) {
+  return rect_side(queue, side, region, names,
+                   [&](std::size_t end, byte_pitch) { return svm_range(queue, start, end, names.memory); });
+}
+
 }  // namespace check
 
 // An enqueued copy takes plain host memory on either side; a recorded one only with system SVM.
-constexpr violation validate_svm_memcpy(const queue_like auto& queue, const svm_argument& destination,
-                                        const svm_argument& source, std::size_t size, bool recorded = false) {
+CLTX_INLINE constexpr violation validate_svm_memcpy(const queue_like auto& queue,
+                                                    const svm_argument& destination,
+                                                    const svm_argument& source, std::size_t size,
+                                                    bool recorded = false) {
   CLTX_CHECK(check::svm_range(queue, destination, size, "dst_ptr"));
   CLTX_CHECK(check::svm_range(queue, source, size, "src_ptr"));
   if (recorded) {
     CLTX_CHECK(check::device_reaches(queue, destination, "dst_ptr"));
     CLTX_CHECK(check::device_reaches(queue, source, "src_ptr"));
   }
-  // A constant expression can tell only whether two pointers are equal.
-  if (std::is_constant_evaluated() && source.pointer != destination.pointer) return {};
-  const auto range = [size](const svm_argument& start) {
-    return storage_range{.bytes = {{check::address_of(start.pointer)}, {size}}};
-  };
-  CLTX_CHECK(check::disjoint(range(source), range(destination), "dst_ptr"));
+  CLTX_CHECK(check::addresses_apart(source.pointer, destination.pointer, size));
   return {};
 }
 
-constexpr violation validate_svm_fill(const queue_like auto& queue, const svm_argument& start,
-                                      const void* pattern, std::size_t pattern_size, std::size_t size) {
+CLTX_INLINE constexpr violation validate_svm_fill(const queue_like auto& queue, const svm_argument& start,
+                                                  const void* pattern, std::size_t pattern_size,
+                                                  std::size_t size) {
   CLTX_CHECK(check::svm_range(queue, start, size, "svm_ptr"));
-  return check::fill_arguments(queue, pattern, pattern_size, check::address_of(start.pointer), "svm_ptr",
-                               size);
+  CLTX_CHECK(check::fill_arguments(queue, pattern, pattern_size, size));
+  const std::uintptr_t address = check::address_of(start.pointer);
+  if (!check::starts_pattern(address, pattern_size))
+    CLTX_CHECK(broken<wording::address_misaligned>("svm_ptr", address, pattern_size));
+  return {};
 }
 
 constexpr violation validate_svm_map(const queue_like auto& queue, cl_map_flags flags,
@@ -95,3 +117,5 @@ constexpr violation validate_svm_free(const queue_like auto& queue, cl_uint coun
 }
 
 CLTX_END_NAMESPACE
+
+#include <cltx/validate/check_end.hpp>

@@ -1,66 +1,87 @@
-// The answer of every rule and validator, and how a runtime waives a rule.
+// The answer of every rule and validator, and how a runtime adds rules of its own.
 #pragma once
 
 #include <cltx/compiler.hpp>
 #include <cltx/validate/rules.hpp>
+#include <cltx/validate/waivers.hpp>
+#include <cltx/validate/wordings.hpp>
 
+#include <cstddef>
 #include <cstdint>
 
 CLTX_BEGIN_NAMESPACE
 
+// A rule of the runtime's. Define it as a constant at namespace scope, and apply it with `require`.
+struct own_rule {
+  const char* id;
+  cl_int code;
+  const char* message;                    // may use {arg}, {0} to {6}, and {0:#x} for hexadecimal
+  cltx::waiver waiver = waiver::allowed;  // by queue_facts::waived_ids
+};
+
 // True if the call must be refused. It holds no text of its own; message.hpp makes the sentence on request.
 struct [[nodiscard]] violation {
+  // No more: above 80 bytes GCC clears a violation with a slow string instruction, in every valid call.
+  static constexpr std::size_t max_numbers = 7;
+
   cltx::rule rule = rule::none;
+  cltx::wording wording = wording::usual;
   cl_int code = CL_SUCCESS;
   const char* argument = "";
-  std::uint64_t numbers[4] = {};
+  std::uint64_t numbers[max_numbers] = {};
+  const own_rule* own = nullptr;
 
   constexpr explicit operator bool() const { return code != CL_SUCCESS; }
-  [[nodiscard]] constexpr const char* id() const { return info_of(rule).id; }
+  [[nodiscard]] constexpr const char* id() const { return own != nullptr ? own->id : info_of(rule).id; }
+
+  // The sentence, with its fields still to be filled in.
+  [[nodiscard]] constexpr const char* message() const {
+    if (own != nullptr) return own->message;
+    if (rule == rule::runtime) return argument;
+    return wording == wording::usual ? info_of(rule).message : info_of(wording).message;
+  }
 };
+
+// Whether a runtime may choose to let the call pass.
+constexpr bool is_waivable(const violation& found) {
+  const waiver allowance = found.own != nullptr ? found.own->waiver : info_of(found.rule).waiver;
+  return allowance == waiver::allowed;
+}
+
+template <rule Rule>
+CLTX_INLINE constexpr violation broken(const char* argument, auto... numbers) {
+  constexpr cl_int code = info_of(Rule).code;
+  return {Rule, wording::usual, code, argument, {static_cast<std::uint64_t>(numbers)...}};
+}
+
+template <wording Wording>
+CLTX_INLINE constexpr violation broken(const char* argument, auto... numbers) {
+  constexpr rule which = info_of(Wording).rule;
+  constexpr cl_int code = info_of(which).code;
+  return {which, Wording, code, argument, {static_cast<std::uint64_t>(numbers)...}};
+}
 
 // A violation of `Rule` unless `holds`.
 template <rule Rule>
 CLTX_INLINE constexpr violation require(bool holds, const char* argument, auto... numbers) {
   if (holds) [[likely]]
     return {};
-  constexpr cl_int code = info_of(Rule).code;
-  return {Rule, code, argument, {static_cast<std::uint64_t>(numbers)...}};
+  return broken<Rule>(argument, numbers...);
 }
 
-// For a runtime's own rules. `sentence` must outlive the violation; it may use {0} to {3}.
+// A violation of the runtime's rule, unless it `holds` or the queue waives it.
+template <const own_rule& Rule>
+constexpr violation require(const auto& queue, bool holds, const char* argument, auto... numbers) {
+  if (holds) return {};
+  if (Rule.waiver == waiver::allowed && detail::lists_id(detail::waived_ids_of(queue), Rule.id)) return {};
+  return {rule::runtime, wording::usual, Rule.code, argument, {static_cast<std::uint64_t>(numbers)...},
+          &Rule};
+}
+
+// For a refusal that needs no ID or waiver. `sentence` is as an own_rule's message, and must outlive the
+// violation.
 constexpr violation refuse(cl_int code, const char* sentence, auto... numbers) {
-  return {rule::runtime, code, sentence, {static_cast<std::uint64_t>(numbers)...}};
-}
-
-// The bit of queue_facts::waived for the rule with this ID; 0 if there is none or it cannot be waived.
-constexpr std::uint64_t waiver_bit(const char* id) {
-  for (const rule_info& row : rule_table) {
-    const char *a = row.id, *b = id;
-    while (*a != '\0' && *a == *b) ++a, ++b;
-    if (*a == *b && row.waiver == waiver::allowed) return std::uint64_t{1} << static_cast<int>(row.rule);
-  }
-  return 0;
-}
-
-namespace detail {
-void no_waivable_rule_has_this_id();  // not constexpr: its name is the compile error
-}
-
-// A value for queue_facts::waived: waive("rect.pitches_differ", "map.empty").
-consteval std::uint64_t waive(auto... ids) {
-  if (((waiver_bit(ids) == 0) || ...)) detail::no_waivable_rule_has_this_id();
-  return (waiver_bit(ids) | ... | 0);
-}
-
-constexpr bool is_waived(std::uint64_t waived, rule which) {
-  return (waived >> static_cast<int>(which) & 1) != 0 && info_of(which).waiver == waiver::allowed;
+  return {rule::runtime, wording::usual, code, sentence, {static_cast<std::uint64_t>(numbers)...}};
 }
 
 CLTX_END_NAMESPACE
-
-// Returns the violation, unless there is none or the `queue` in scope waives it.
-#define CLTX_CHECK(...)                                                                                     \
-  if (const ::cltx::violation found = (__VA_ARGS__); found && !::cltx::is_waived(queue.waived, found.rule)) \
-      [[unlikely]]                                                                                          \
-  return found

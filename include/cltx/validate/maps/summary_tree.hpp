@@ -5,22 +5,37 @@
 
 #include <cltx/version.h>
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <new>
+#include <type_traits>
 #include <utility>
 
 CLTX_BEGIN_NAMESPACE
 namespace detail {
 
+// A heap returns null when it is out of memory.
+struct default_heap {
+  static void* allocate(std::size_t size) noexcept { return ::operator new(size, std::nothrow); }
+  static void free(void* block) noexcept { ::operator delete(block); }
+};
+
 // An Item has a unique `key` and a `summary()`; summaries combine with +. Only `make` and copying allocate.
-template <class Item>
+template <class Item, class Heap = default_heap>
 class summary_tree {
  public:
   using key_type = decltype(Item::key);
   using summary_type = decltype(std::declval<const Item&>().summary());
 
   struct node;
-  using owned_node = std::unique_ptr<node>;
+  struct free_node {
+    void operator()(node* unused) const noexcept {
+      unused->~node();
+      Heap::free(unused);
+    }
+  };
+  using owned_node = std::unique_ptr<node, free_node>;
   struct node {
     Item item;
     summary_type summary = {};
@@ -37,7 +52,13 @@ class summary_tree {
     return *this;
   }
 
-  static owned_node make(Item item) { return owned_node{new node{std::move(item)}}; }
+  // Null if there is no memory.
+  static owned_node make(Item item) {
+    static_assert(alignof(node) <= alignof(std::max_align_t), "cltx: a payload must not be over-aligned");
+    void* const block = Heap::allocate(sizeof(node));
+    if (block == nullptr) return nullptr;
+    return owned_node{new (block) node{std::move(item)}};
+  }
 
   void insert(owned_node added) noexcept {
     added->priority = scramble(++inserted_);
@@ -152,7 +173,9 @@ class summary_tree {
 
   static owned_node clone(const owned_node& top) {
     if (!top) return nullptr;
-    owned_node copy = make(top->item);
+    static_assert(std::is_same_v<Heap, default_heap>, "only this heap can report a failed copy, by throwing");
+    Item item = top->item;
+    owned_node copy{new (::operator new(sizeof(node))) node{std::move(item)}};
     copy->summary = top->summary;
     copy->priority = top->priority;
     copy->left = clone(top->left);

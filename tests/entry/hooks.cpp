@@ -1,0 +1,108 @@
+// The adapter's optional members, in the forms that a runtime might give them.
+#include "support/catch.hpp"
+#include "support/fake_runtime.hpp"
+
+#include <stdexcept>
+
+namespace hooked {
+
+using fake = test::fake_runtime;
+
+struct other_forms final : fake {
+  cltx::allocation_facts allocation{CLTX_POINTER_SVM, cltx::identity(svm.data()), 16};
+  std::string entered;
+  cl_int entry_code = CL_SUCCESS;
+
+  const cltx::allocation_facts& find_svm(const cltx::queue_facts&, const void*) const { return allocation; }
+  template <class Side>
+  static cl_int check(const cltx::queue_facts&, const cltx::fill_command<Side>&) {
+    return CL_INVALID_GL_OBJECT;
+  }
+  cl_int on_entry(const auto& around) {
+    entered = around.function;
+    return entry_code;
+  }
+};
+
+TEST_CASE("find_svm may return a reference, and check a code for only some commands") {
+  other_forms r;
+  const auto map = [&](std::size_t size) {
+    return cltx::enqueue_svm_map<other_forms>.with(r, fake::the_queue, CL_TRUE, 0, r.svm.data(), size, 0,
+                                                   nullptr, nullptr);
+  };
+  CHECK(map(16) == CL_SUCCESS);
+  CHECK(map(17) == CL_INVALID_VALUE);
+  CHECK(cltx::enqueue_svm_mem_fill<other_forms>.with(r, fake::the_queue, r.svm.data(), "a", 1, 8, 0, nullptr,
+                                                     nullptr) == CL_INVALID_GL_OBJECT);
+  CHECK(r.submitted == 1);
+}
+
+TEST_CASE("on_entry hears of a call before any check, and may end it") {
+  other_forms r;
+  const auto unmap = [&] {
+    return cltx::enqueue_svm_unmap<other_forms>.with(r, fake::none, nullptr, 0, nullptr, nullptr);
+  };
+  CHECK(unmap() == CL_INVALID_COMMAND_QUEUE);
+  CHECK(r.entered == "clEnqueueSVMUnmap");
+  r.entry_code = CL_OUT_OF_RESOURCES;
+  CHECK(unmap() == CL_OUT_OF_RESOURCES);
+  CHECK(cltx::command_svm_mem_fill<other_forms>.with(r, fake::none, 0, nullptr, nullptr, "a", 1, 8, 0,
+                                                     nullptr, nullptr, nullptr) == CL_OUT_OF_RESOURCES);
+  CHECK(r.entered == "clCommandSVMMemFillKHR");
+}
+
+TEST_CASE("the shims hold a range while the runtime works, without the lock, and undo a call that fails") {
+  fake r;
+  const auto map = [&] {
+    return r.enqueue(cltx::enqueue_map_buffer<fake>, fake::a, true, cl_map_flags{CL_MAP_WRITE}, 0U, 8U);
+  };
+  const auto unmap = [&] { return r.enqueue(cltx::enqueue_unmap_mem_object<fake>, fake::a, r.host.data()); };
+  const auto rival_thread = [&] {
+    CHECK(r.maps.mutex.held == 0);
+    CHECK(map() == CL_INVALID_OPERATION);
+    CHECK(unmap() == CL_INVALID_VALUE);
+  };
+  const auto in_every_way = [&](auto call, cl_uint before, cl_uint after) {
+    r.during_submit = [] { throw std::runtime_error{"the runtime's"}; };
+    CHECK_THROWS(call());
+    r.submit_code = CL_OUT_OF_RESOURCES;
+    CHECK(call() == CL_OUT_OF_RESOURCES);
+    CHECK(r.maps.table.count(fake::a) == before);
+    r.submit_code = CL_SUCCESS;
+    r.during_submit = rival_thread;
+    CHECK(call() == CL_SUCCESS);
+    CHECK(r.maps.table.count(fake::a) == after);
+  };
+  in_every_way(map, 0, 1);
+  in_every_way(unmap, 1, 0);
+  CHECK(r.maps.mutex.held == 0);
+}
+
+TEST_CASE("a renamed command is its kind with another name and event type") {
+  fake r;
+  constexpr cltx::enqueue_shim<fake, "clEnqueueSVMUnmapARM", cltx::kind::svm_unmap<0x40BE>> unmap;
+  REQUIRE(r.enqueue(unmap, r.svm.data()) == CL_SUCCESS);
+  CHECK(std::any_cast<cltx::svm_unmap_command>(r.command).type == 0x40BE);
+  constexpr cltx::enqueue_shim<fake, "clEnqueueMigrateMemObjectEXT", cltx::kind::migrate<int, 0x4040>>
+      migrate;
+  const int object = fake::a;
+  REQUIRE(r.enqueue(migrate, 1U, &object, 0U) == CL_SUCCESS);
+  CHECK(std::any_cast<cltx::migrate_command<int>>(r.command).type == 0x4040);
+  CHECK(cltx::find_shim("clEnqueueMigrateMemObjectEXT", unmap, migrate) ==
+        reinterpret_cast<void*>(migrate.function));
+  CHECK(cltx::find_shim("clEnqueueSVMUnmap", unmap, migrate) == nullptr);
+}
+
+TEST_CASE("a peer-to-peer copy may wait for another context") {
+  fake r;
+  r.event.context = 2;
+  const int event = fake::the_event;
+  CHECK(cltx::enqueue_copy_buffer_p2p<fake>.with(r, fake::the_queue, fake::a, fake::b, 0, 0, 8, 1, &event,
+                                                 nullptr) == CL_SUCCESS);
+}
+
+static_assert(boost::mp11::mp_size<cltx::all_commands<>>() == 20 &&
+              boost::mp11::mp_is_set<cltx::all_commands<>>());
+static_assert(boost::mp11::mp_size<cltx::recordable_commands<>>() == 8);
+
+}  // namespace hooked

@@ -1,0 +1,65 @@
+// Must not compile. mistakes.sh expects exactly one error for each of the marked lines, with those words.
+#include <cltx/entry/buffer.hpp>
+#include <cltx/entry/svm.hpp>
+
+using queue = const cltx::queue_facts&;
+
+struct without_memory {
+  cltx::queue_facts describe_queue(cl_command_queue);
+  cltx::event_facts describe_event(cl_event);
+  cl_int submit(const cltx::submission<>&, const auto&) { return CL_SUCCESS; }
+  void refused(const cltx::submission<>&, const cltx::violation&);
+};
+
+struct complete : without_memory {
+  cltx::memory_facts describe_memory(cl_mem);
+};
+
+struct only_fills : complete {
+  cl_int submit(const cltx::submission<>&, const cltx::fill_command<cltx::buffer_side<>>&);
+};
+
+struct finds_without_queue : complete {
+  cltx::allocation_facts find_svm(const void*);
+};
+
+class finds_privately : public complete {
+  cltx::allocation_facts find_svm(queue, const void*);
+};
+
+struct checks_to_bool final : complete {
+  bool check(queue, const auto&) { return true; }
+};
+
+struct checks_without_queue : complete {
+  cltx::violation check(const auto&) { return {}; }
+};
+
+struct checks_mutable_command : complete {
+  cltx::violation check(queue, const cltx::migrate_command<>&);
+  cltx::violation check(queue, cltx::svm_unmap_command&);
+};
+
+struct enters_without_envelope : complete {
+  void on_entry();
+};
+
+struct maps_by_value : complete {
+  int map_table_of(cl_mem);
+};
+
+auto* a = cltx::enqueue_copy_buffer<without_memory>.function;  // error: the adapter needs .*describe_memory
+auto* b = cltx::enqueue_copy_buffer<only_fills>.function;      // error: adapter_needs_a_submit.*copy_command
+auto* c = cltx::enqueue_svm_unmap<finds_without_queue>.function;      // error: find_svm must be public, take
+auto* d = cltx::enqueue_svm_unmap<finds_privately>.function;          // error: find_svm must be public, take
+auto* e = cltx::enqueue_svm_unmap<checks_to_bool>.function;           // error: check must be public, take
+auto* f = cltx::enqueue_svm_unmap<checks_without_queue>.function;     // error: check must be public, take
+auto* g = cltx::enqueue_svm_unmap<checks_mutable_command>.function;   // error: check must be public, take
+auto* h = cltx::enqueue_svm_unmap<enters_without_envelope>.function;  // error: on_entry must be public
+auto* i = cltx::enqueue_unmap_mem_object<maps_by_value>.function;     // error: map_table_of must be public
+
+struct rootless {
+  int context, size, type, flags, id, offset;
+};
+
+auto j = cltx::validate_unmap(cltx::queue_facts{}, rootless{}, nullptr);  // error: no matching function
