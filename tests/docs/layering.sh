@@ -16,8 +16,8 @@ forbid 'cltx/(validate|entry|backend)|boost|fmt|hsa' command
 forbid 'cltx/backend|fmt|hsa' entry
 forbid 'cltx/(validate|command|entry)|fmt' backend
 forbid 'boost' backend/!(policy.hpp)
-forbid 'cltx/backend/(blit|hsa)|hsa' backend/host backend/host.hpp
-forbid 'cltx/backend/hsa|hsa' backend/blit backend/blit.hpp
-forbid 'cltx/backend/blit' backend/hsa backend/hsa.hpp
+forbid 'cltx/backend/(aql|blit|hsa)|hsa' backend/host backend/host.hpp
+forbid 'cltx/backend/(aql|hsa)|hsa' backend/blit backend/blit.hpp
+forbid 'cltx/backend/(aql|blit)' backend/hsa backend/hsa.hpp
 if grep -rn 'detail::' ../../examples ../../tools ../../benchmarks; then status=1; fi
 exit $status

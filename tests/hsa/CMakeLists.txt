@@ -11,7 +11,7 @@ if(EXISTS /dev/kfd)
             LABELS hsa hsa-hardware)
 else()
   cltx_test(hsa.hardware COMMAND hsa_tests "[any]" LABELS hsa hsa-hardware) # reports a skip
-  cltx_test(hsa.no_gpu COMMAND hsa_tests "[no-engine]" LABELS hsa)
+  cltx_test(hsa.no_gpu COMMAND hsa_tests "[no-gpu]" LABELS hsa)
   cltx_test(hsa.no_gpu.runtime COMMAND opencl_tests "rect*" ENVIRONMENT ${on_hsa_runtime} LABELS hsa)
 endif()
 
@@ -48,7 +48,8 @@ function(cltx_simulated_test name runtime machine)
   endif()
 endfunction()
 
-set(backend_tests hsa_tests "~[no-gpu]~[no-engine]~[.]")
+set(backend_tests hsa_tests "~[no-gpu]~[.]")
+set(tests_without_sdma hsa_tests "~[no-gpu]~[sdma]~[.]")
 set(runtime_tests opencl_tests "~[layer]~[.]")
 
 # Debian 12's runtime, 5.2, knows no GPU after gfx1030 and gfx90a.
@@ -57,7 +58,8 @@ cltx_simulated_test(simulator system "gfx1030" COMMAND simulator_tests ENVIRONME
 cltx_simulated_test(simulator newer "gfx1201 svm" COMMAND simulator_tests)
 cltx_simulated_test(backend system "gfx90a" COMMAND ${backend_tests})
 cltx_simulated_test(backend system "gfx1030 small-bar no-atomics" COMMAND ${backend_tests})
-cltx_simulated_test(backend system "gfx803" COMMAND hsa_tests "[no-engine]")
+cltx_simulated_test(backend system "gfx803" COMMAND ${tests_without_sdma})
+cltx_simulated_test(sdma_off newer "gfx90a" COMMAND ${tests_without_sdma} ENVIRONMENT HSA_ENABLE_SDMA=0)
 cltx_simulated_test(runtime system "gfx90a" COMMAND ${runtime_tests})
 cltx_simulated_test(backend newer "gfx942 xgmi" COMMAND ${backend_tests})
 cltx_simulated_test(backend newer "gfx1100 svm" COMMAND ${backend_tests})

@@ -1,68 +1,85 @@
-// Completion signals. An engine polls a dependency's address until the copy that waits for it has run, so a
-// signal is reused only when nothing refers to it.
+// HSA signals: owning one, and learning that one has ended, which is when its value is below 1.
 #pragma once
 
-#include <cltx/version.h>
+#include <cltx/backend/scheduler.hpp>
 
 #include <hsa/hsa.h>
+#include <hsa/hsa_ext_amd.h>
 
+#include <chrono>
 #include <cstdint>
-#include <memory>
-#include <vector>
+#include <thread>
 
 CLTX_BEGIN_NAMESPACE
-namespace hsa {
+namespace hsa::detail {
 
-// The end of a transfer; an empty one has ended. Copies may be used on any thread, until hsa_shut_down.
-class completion {
- public:
-  completion() = default;
-  explicit completion(std::shared_ptr<const hsa_signal_t> signal) : signal_{std::move(signal)} {}
+inline bool exists(hsa_signal_t signal) { return signal.handle != 0; }
 
-  // The adopter's own signal, as a dependency. Work that is already submitted must bring it to exactly 0, or
-  // an engine waits for ever; it must stay so until the transfer ends.
-  static completion borrow(hsa_signal_t signal) { return completion{std::make_shared<hsa_signal_t>(signal)}; }
+inline bool has_ended(hsa_signal_t signal) { return hsa_signal_load_scacquire(signal) < 1; }
 
-  // For a kernel to wait on while this object lives; its handle is 0 if there is none.
-  [[nodiscard]] hsa_signal_t signal() const { return signal_ ? *signal_ : hsa_signal_t{}; }
-  [[nodiscard]] bool ended() const { return !signal_ || hsa_signal_load_scacquire(*signal_) < 1; }
-  [[nodiscard]] bool failed() const { return signal_ && hsa_signal_load_scacquire(*signal_) < 0; }
+inline void wait_for(hsa_signal_t signal) {
+  // A wait may return early.
+  while (!has_ended(signal))
+    hsa_signal_wait_scacquire(signal, HSA_SIGNAL_CONDITION_LT, 1, UINT64_MAX, HSA_WAIT_STATE_BLOCKED);
+}
 
-  // False if the transfer failed on the device.
-  [[nodiscard]] bool wait() const {
-    // A wait may return early.
-    while (!ended())
-      hsa_signal_wait_scacquire(*signal_, HSA_SIGNAL_CONDITION_LT, 1, UINT64_MAX, HSA_WAIT_STATE_BLOCKED);
-    return !failed();
+// One that does not exist if the runtime has no more.
+inline hsa_signal_t create_signal(hsa_signal_value_t value) {
+  hsa_signal_t made{};
+  if (hsa_signal_create(value, 0, nullptr, &made) != HSA_STATUS_SUCCESS) return {};
+  return made;
+}
+
+struct owned_signal {
+  owned_signal() = default;
+  owned_signal(const owned_signal&) = delete;
+  ~owned_signal() {
+    if (exists(handle)) hsa_signal_destroy(handle);
   }
 
- private:
-  std::shared_ptr<const hsa_signal_t> signal_;
+  hsa_signal_t handle = {};
 };
 
-class signal_pool {
+inline bool add_handler(hsa_signal_t signal, job& watcher) {
+  const auto run_once = [](hsa_signal_value_t, void* given) {
+    static_cast<job*>(given)->run();
+    return false;
+  };
+  return hsa_amd_signal_async_handler(signal, HSA_SIGNAL_CONDITION_LT, 1, run_once, &watcher) ==
+         HSA_STATUS_SUCCESS;
+}
+
+// A signal that was created for GPUs alone raises no interrupt, and the runtime refuses it a handler. This
+// looks at it from the handler of a signal that has always ended, so the other handlers get their turns.
+class signal_poller final : public job {
  public:
-  // With the value 1, for one call: without platform atomics an engine overwrites a signal, and cannot share
-  // it. Empty if the runtime has no more.
-  completion take() {
-    for (std::size_t tried = 0; tried < signals_.size(); ++tried) {
-      const auto& candidate = signals_[++next_ % signals_.size()];
-      if (candidate.use_count() > 1) continue;
-      hsa_signal_store_screlease(*candidate, 1);
-      return completion{candidate};
+  signal_poller(hsa_signal_t signal, job& watcher) : signal_{signal}, watcher_{watcher} {
+    tick_.handle = create_signal(0);
+  }
+
+  void run() noexcept override {
+    constexpr std::chrono::microseconds nap{20};  // as in the runtime's own wait for such a signal
+    if (!has_ended(signal_)) {
+      std::this_thread::sleep_for(nap);
+      if (add_handler(tick_.handle, *this)) return;
+      wait_for(signal_);  // the runtime is out of resources, and the watcher must not run early
     }
-    const std::shared_ptr<hsa_signal_t> created{new hsa_signal_t{}, [](const hsa_signal_t* signal) {
-                                                  if (signal->handle != 0) hsa_signal_destroy(*signal);
-                                                  delete signal;
-                                                }};
-    if (hsa_signal_create(1, 0, nullptr, created.get()) != HSA_STATUS_SUCCESS) return {};
-    return completion{signals_.emplace_back(created)};
+    job& watcher = watcher_;
+    delete this;
+    watcher.run();
   }
 
  private:
-  std::vector<std::shared_ptr<const hsa_signal_t>> signals_;
-  std::size_t next_ = 0;
+  hsa_signal_t signal_;
+  job& watcher_;
+  owned_signal tick_;
 };
 
-}  // namespace hsa
+// Runs `watcher` once the signal has ended, usually on the runtime's one thread for handlers. That thread
+// scans every watched signal each time it wakes, so only a few should be watched at a time.
+inline void watch(hsa_signal_t signal, job& watcher) {
+  if (!add_handler(signal, watcher)) (new signal_poller{signal, watcher})->run();
+}
+
+}  // namespace hsa::detail
 CLTX_END_NAMESPACE

@@ -8,9 +8,11 @@
 #include <cltx/plan.hpp>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 CLTX_BEGIN_NAMESPACE
 namespace hsa {
@@ -19,106 +21,150 @@ namespace hsa {
 struct limits {
   std::uint64_t pitch, slice, tile_xy, tile_z;
 
-  // `generation` is 9 for gfx90a, 11 for gfx1100.
+  // `generation` is 9 for gfx90a, 11 for gfx1100. The values follow from the widths of the packet's fields.
   static constexpr limits of(int generation) {
-    if (generation >= 12) return {1 << 16, std::uint64_t{1} << 32, 1 << 16, 1 << 14};
-    return {1 << 19, 1 << 28, 1 << 14, 1 << 11};
+    if (generation >= 12)
+      return {.pitch = 1 << 16, .slice = std::uint64_t{1} << 32, .tile_xy = 1 << 16, .tile_z = 1 << 14};
+    return {.pitch = 1 << 19, .slice = 1 << 28, .tile_xy = 1 << 14, .tile_z = 1 << 11};
   }
 };
 
-// A call's packets must fit the engine's ring of 1 MiB, at 52 bytes each.
-inline constexpr std::uint64_t most_packets = 16384;
-
 namespace detail {
 
-constexpr std::uint64_t divided_up(std::uint64_t a, std::uint64_t b) { return (a - 1) / b + 1; }
+inline constexpr std::size_t rect_alignment = 4, largest_element = 16;
+// A call's packets must fit the engine's ring of 1 MiB, at 52 bytes each.
+inline constexpr std::uint64_t most_packets = 16384;
+// The call adds the x offset to the width in 32 bits.
+inline constexpr std::size_t widest_call = INT32_MAX;
 
-// How many rows (or slices) apart the rows (or slices) of one call are.
-constexpr std::size_t least_interleave(auto suffices) {
-  std::size_t factor = 1;
-  while (factor < 4 && !(suffices(factor, &copy_plan::source) && suffices(factor, &copy_plan::destination)))
-    factor *= 2;
-  return factor;
+constexpr std::size_t divided_up(std::size_t a, std::uint64_t b) {
+  return static_cast<std::size_t>((a - 1) / b + 1);
 }
 
-// The plan, with pitches that no longer count on the unit axes made valid for the call.
-constexpr copy_plan with_unit_pitches(copy_plan plan) {
-  for (layout* side : {&plan.source, &plan.destination}) {
-    if (plan.region.height == 1 && plan.region.depth == 1) side->pitch.row = (plan.region.width + 6) / 4 * 4;
-    if (plan.region.depth == 1) side->pitch.slice = 0;
+// The x offset of a call that starts here.
+constexpr std::size_t skew_of(layout side) { return side.offset % rect_alignment; }
+
+// One call takes every `rows`-th row of every `slices`-th slice.
+struct interleave {
+  std::size_t rows = 1, slices = 1;
+};
+
+// Whether the call accepts the pitch of rows that are so far apart.
+constexpr bool rows_fit(layout side, std::size_t width, std::size_t apart) {
+  const bool rows_start_alike = (side.pitch.row | side.pitch.slice) % rect_alignment == 0;
+  const std::size_t largest_skew = rows_start_alike ? skew_of(side) : rect_alignment - 1;
+  const std::size_t pitch = apart * side.pitch.row;
+  return pitch % rect_alignment == 0 && pitch >= largest_skew + width;
+}
+
+constexpr bool slices_fit(layout side, std::size_t height, interleave apart) {
+  const std::size_t pitch = apart.slices * side.pitch.slice;
+  return pitch % rect_alignment == 0 &&
+         pitch / (apart.rows * side.pitch.row) >= divided_up(height, apart.rows);
+}
+
+constexpr interleave least_interleave(const copy_plan& plan) {
+  const auto& [region, from, to] = plan;
+  interleave apart;
+  while (region.height > 1 && apart.rows < rect_alignment &&
+         !(rows_fit(from, region.width, apart.rows) && rows_fit(to, region.width, apart.rows)))
+    apart.rows *= 2;
+  while (region.depth > 1 && apart.slices < rect_alignment &&
+         !(slices_fit(from, region.height, apart) && slices_fit(to, region.height, apart)))
+    apart.slices *= 2;
+  return apart;
+}
+
+// The call that starts at the given row and slice.
+constexpr copy_plan interleaved_call(const copy_plan& plan, interleave apart, byte_origin first) {
+  const byte_region region{plan.region.width, divided_up(plan.region.height - first.y, apart.rows),
+                           divided_up(plan.region.depth - first.z, apart.slices)};
+  const auto thinned = [&](layout side) {
+    byte_pitch pitch{apart.rows * side.pitch.row, apart.slices * side.pitch.slice};
+    // The call checks the pitches of unit axes too. A lone row's must hold the row and any x offset.
+    if (region.depth == 1) pitch.slice = 0;
+    if (region.depth == 1 && region.height == 1)
+      pitch.row = divided_up(region.width + rect_alignment - 1, rect_alignment) * rect_alignment;
+    return layout{side.advanced(first).offset, pitch};
+  };
+  return {region, thinned(plan.source), thinned(plan.destination)};
+}
+
+// No call of the plan has smaller elements.
+constexpr std::size_t element_size(const copy_plan& plan) {
+  const auto sizes = [](layout side) { return skew_of(side) | side.pitch.row | side.pitch.slice; };
+  const std::size_t all = plan.region.width | sizes(plan.source) | sizes(plan.destination);
+  return std::size_t{1} << std::countr_zero(all | largest_element);
+}
+
+enum class axis { x, y, z };
+
+// Nothing if the interleaved calls are within the engine's limits.
+constexpr std::optional<axis> axis_to_halve(const copy_plan& plan, interleave apart, const limits& engine) {
+  const auto& [region, from, to] = plan;
+  const std::size_t element = element_size(plan);
+  const std::uint64_t row_pitch = std::uint64_t{apart.rows} * std::max(from.pitch.row, to.pitch.row);
+  const std::uint64_t slice_pitch = std::uint64_t{apart.slices} * std::max(from.pitch.slice, to.pitch.slice);
+
+  // In 2D the runtime treats rows as slices when their pitch in bytes is beyond the limit.
+  const bool rows_as_slices = region.depth == 1 && row_pitch > engine.pitch;
+  const std::uint64_t longest_row_pitch = rows_as_slices ? engine.slice : engine.pitch;
+  if (row_pitch / element > longest_row_pitch || slice_pitch / element > engine.slice) {
+    // A pitch counts until its axis is gone, and the shorter one goes in fewer calls.
+    return region.depth > 1 && region.depth <= region.height ? axis::z : axis::y;
   }
-  return plan;
+  if (region.width > widest_call) return axis::x;
+
+  const std::uint64_t tile_height = rows_as_slices ? engine.tile_z : engine.tile_xy;
+  // One tile more in x, for a last few bytes that take a smaller element.
+  const std::array<std::uint64_t, 3> tiles{divided_up(region.width / element, engine.tile_xy) + 1,
+                                           divided_up(divided_up(region.height, apart.rows), tile_height),
+                                           divided_up(divided_up(region.depth, apart.slices), engine.tile_z)};
+  if (tiles[0] * tiles[1] * tiles[2] <= most_packets) return std::nullopt;
+  return static_cast<axis>(std::ranges::max_element(tiles) - tiles.begin());
+}
+
+constexpr std::array<copy_plan, 2> halves(const copy_plan& plan, axis along) {
+  const auto cut = static_cast<std::size_t>(along);
+  std::size_t first[] = {plan.region.width, plan.region.height, plan.region.depth};
+  std::size_t second[] = {plan.region.width, plan.region.height, plan.region.depth};
+  std::size_t middle[3] = {};
+  first[cut] /= 2;
+  second[cut] -= first[cut];
+  middle[cut] = first[cut];
+  const byte_origin start = byte_origin::from(middle);
+  return {
+      plan_copy(byte_region::from(first), plan.source, plan.destination),
+      plan_copy(byte_region::from(second), plan.source.advanced(start), plan.destination.advanced(start))};
 }
 
 }  // namespace detail
 
 // Calls `submit(call)` until it returns false, and then returns false. The offsets of the plan and of each
 // call are addresses; a call's base is its address rounded down to 4, and its x offset the remainder.
-constexpr bool for_each_rect_call(const copy_plan& plan, const limits& engine, auto& submit) {
-  const std::size_t width = plan.region.width, height = plan.region.height, depth = plan.region.depth;
-  const auto of_both = [&](auto value) {
-    return std::max<std::uint64_t>(value(plan.source), value(plan.destination));
-  };
-  const auto sizes = [](const layout& side) { return side.offset % 4 | side.pitch.row | side.pitch.slice; };
-
-  const std::size_t rows_apart =
-      height == 1 ? 1 : detail::least_interleave([&](std::size_t factor, auto side) {
-        const auto [start, pitch] = plan.*side;
-        const std::size_t skew = (pitch.row | pitch.slice) % 4 == 0 ? start % 4 : 3;
-        return factor * pitch.row % 4 == 0 && factor * pitch.row >= skew + width;
-      });
-  const std::uint64_t rows = detail::divided_up(height, rows_apart);
-  const std::size_t slices_apart =
-      depth == 1 ? 1 : detail::least_interleave([&](std::size_t factor, auto side) {
-        const byte_pitch pitch = (plan.*side).pitch;
-        return factor * pitch.slice % 4 == 0 && factor * pitch.slice / (rows_apart * pitch.row) >= rows;
-      });
-
-  const std::uint64_t element =
-      std::uint64_t{1} << std::countr_zero(width | sizes(plan.source) | sizes(plan.destination) | 16);
-  const std::uint64_t row_pitch = rows_apart * of_both([](const layout& side) { return side.pitch.row; });
-  const std::uint64_t slice_pitch =
-      slices_apart * of_both([](const layout& side) { return side.pitch.slice; });
-  // In 2D the runtime treats rows as slices when their pitch in bytes is beyond the limit.
-  const bool rows_as_slices = depth == 1 && row_pitch > engine.pitch;
-  const bool in_reach = rows_as_slices
-                            ? row_pitch / element <= engine.slice
-                            : row_pitch / element <= engine.pitch && slice_pitch / element <= engine.slice;
-  // One tile more in x, for a last few bytes that take a smaller element.
-  const std::uint64_t tiles[] = {detail::divided_up(width / element, engine.tile_xy) + 1,
-                                 detail::divided_up(rows, rows_as_slices ? engine.tile_z : engine.tile_xy),
-                                 detail::divided_up(detail::divided_up(depth, slices_apart), engine.tile_z)};
-
-  if (in_reach && tiles[0] * tiles[1] * tiles[2] <= most_packets && width <= INT32_MAX) {
-    for (std::size_t z = 0; z < std::min(slices_apart, depth); ++z) {
-      for (std::size_t y = 0; y < std::min(rows_apart, height); ++y) {
-        const auto thinned = [&](const layout& side) {
-          return layout{side.advanced({0, y, z}).offset,
-                        {rows_apart * side.pitch.row, slices_apart * side.pitch.slice}};
-        };
-        const byte_region region{width, (height - y - 1) / rows_apart + 1,
-                                 (depth - z - 1) / slices_apart + 1};
-        if (!submit(detail::with_unit_pitches({region, thinned(plan.source), thinned(plan.destination)})))
-          return false;
-      }
-    }
-    return true;
+constexpr bool for_each_rect_call(const copy_plan& plan, const limits& engine, const auto& submit) {
+  const detail::interleave apart = detail::least_interleave(plan);
+  if (const auto too_long = detail::axis_to_halve(plan, apart, engine)) {
+    const auto [first, second] = detail::halves(plan, *too_long);
+    return for_each_rect_call(first, engine, submit) && for_each_rect_call(second, engine, submit);
   }
+  for (std::size_t z = 0; z < std::min(apart.slices, plan.region.depth); ++z)
+    for (std::size_t y = 0; y < std::min(apart.rows, plan.region.height); ++y)
+      if (!submit(detail::interleaved_call(plan, apart, {0, y, z}))) return false;
+  return true;
+}
 
-  // Halve an axis. Out of reach, that is the shorter of the two outer ones, until it is gone.
-  std::size_t extent[] = {width, height, depth}, start[3] = {};
-  const std::size_t fullest =
-      width > INT32_MAX ? 0 : static_cast<std::size_t>(std::ranges::max_element(tiles) - tiles);
-  const std::size_t axis = in_reach ? fullest : depth > 1 && depth <= height ? 2 : 1;
-  const std::size_t length = extent[axis], half = length / 2;
-  const auto split = [&](std::size_t first, std::size_t count) {
-    start[axis] = first, extent[axis] = count;
-    return for_each_rect_call(
-        plan_copy(byte_region::from(extent), plan.source.advanced(byte_origin::from(start)),
-                  plan.destination.advanced(byte_origin::from(start))),
-        engine, submit);
-  };
-  return split(0, half) && split(half, length - half);
+// The same with one call for each row, for an engine that has only the linear call.
+constexpr bool for_each_row(const copy_plan& plan, const auto& submit) {
+  for (std::size_t z = 0; z < plan.region.depth; ++z) {
+    for (std::size_t y = 0; y < plan.region.height; ++y) {
+      const byte_origin start{0, y, z};
+      if (!submit(
+              plan_copy({plan.region.width}, plan.source.advanced(start), plan.destination.advanced(start))))
+        return false;
+    }
+  }
+  return true;
 }
 
 }  // namespace hsa
