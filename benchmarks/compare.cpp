@@ -1,7 +1,9 @@
 // Times the same OpenCL commands on cltx and on other runtimes, taking turns, and prints the ratios.
-#include "contestant.hpp"
+#include "application_run.hpp"
 #include "heat_map.hpp"
-#include "options.hpp"
+#include "opencl_run.hpp"
+#include "scoreboard.hpp"
+#include "selection.hpp"
 
 #include <deque>
 #include <filesystem>
@@ -15,7 +17,7 @@ struct settings {
   runtime_choice subject{.icd = CLTX_ICD_PATH, .layer = ""};
   std::vector<std::string> peers;
   std::string picture;
-  int rounds = 7;
+  bool recorded = false, quick = false, applications = false, pageable = false;
 };
 
 std::string existing(const std::string& path) {
@@ -40,10 +42,16 @@ void read_settings(int argc, char** argv, settings& s) {
       {"device", "cpu|gpu", "the type of device to take from each runtime (default: its first)",
        [&](auto& text) { s.subject.device = parse_device(text); }},
       {"recorded", nullptr, "the subject replays buffer copies and fills from command buffers",
-       [&](auto&) { s.subject.recorded = true; }},
-      {"quick", nullptr, "fewer samples", [&](auto&) { s.rounds = 3; }},
+       [&](auto&) { s.recorded = true; }},
+      {"quick", nullptr, "fewer samples", [&](auto&) { s.quick = true; }},
       {"heat-map", "FILE", "time a grid of widths and pitches, and draw it as SVG",
        [&](auto& text) { s.picture = text; }},
+      {"applications", nullptr, "the 40 application workloads; --seed then varies their sizes",
+       [&](auto&) { s.applications = true; }},
+      {"pageable", nullptr, "pageable transfers of 32 MiB and more; --seed then varies their sizes",
+       [&](auto&) { s.pageable = true; }},
+      {"access-flags", nullptr, "rects on read-only and write-only buffers",
+       [&](auto&) { s.selected.add(access_flag_workloads()); }},
   };
   std::ranges::copy(s.selected.flags(), std::back_inserter(flags));
   parse_options(argc, argv, "Times OpenCL transfers on cltx and on other runtimes, after checking the bytes.",
@@ -55,10 +63,47 @@ void read_settings(int argc, char** argv, settings& s) {
         s.peers.push_back(entry.path());
 }
 
+template <class Run>
+run_maker maker_of(const auto& work) {
+  return [work](const client::device& device, run_options options) {
+    return std::make_unique<Run>(device, work, options);
+  };
+}
+
+race_entry entry_of(const workload& work) { return {work.name, work.groups(), maker_of<opencl_run>(work)}; }
+
+race_entry entry_of(const application& work, const std::vector<std::string>& groups) {
+  race_entry entry{work.name, groups, maker_of<application_run>(work)};
+  if (const std::optional<application> limit = work.limit()) entry.limit = maker_of<application_run>(*limit);
+  return entry;
+}
+
+std::vector<race_entry> choose_entries(const settings& s) {
+  std::vector<race_entry> all;
+  if (!s.picture.empty()) {
+    for (const workload& work : heat_map::workloads()) all.push_back(entry_of(work));
+    return all;
+  }
+  for (const workload& work :
+       s.applications || s.pageable ? s.selected.named() : s.selected.named_or_default())
+    all.push_back(entry_of(work));
+  if (s.applications) {
+    for (const application& work : application_workloads(s.selected.seed())) {
+      all.push_back(entry_of(work, {"applications"}));
+      if (!work.is_batch()) all.back().groups.emplace_back("applications, no batches");
+    }
+  }
+  if (s.pageable)
+    for (const application& work : pageable_workloads(s.selected.seed()))
+      all.push_back(entry_of(work, {"pageable"}));
+  return s.selected.narrowed(all, [](const race_entry& entry) { return entry.groups.front(); });
+}
+
 // The subject comes first.
-void start_contestants(settings& s, const std::vector<workload>& workloads, std::deque<contestant>& field) {
+void start_contestants(settings& s, const std::vector<race_entry>& entries, std::deque<contestant>& field) {
+  s.subject.cpu = sched_getcpu();
   for (const std::string& icd : s.peers) {
-    if (field.emplace_back(runtime_choice{icd, "", s.subject.device}, workloads).usable) {
+    if (field.emplace_back(runtime_choice{icd, "", s.subject.device, s.subject.cpu}, entries).usable) {
       if (s.subject.layer.empty()) continue;
       s.subject.icd = icd;
       break;
@@ -68,73 +113,60 @@ void start_contestants(settings& s, const std::vector<workload>& workloads, std:
   }
   if (field.empty())
     throw std::runtime_error{"no other runtime is usable; install pocl-opencl-icd, or name one with --peer"};
-  if (!field.emplace_front(s.subject, workloads).usable)
+  if (!field.emplace_front(s.subject, entries).usable)
     throw std::runtime_error{fmt::format("{}: {}", s.subject.icd, field.front().name)};
 }
 
-// The median over the rounds for each contestant; 0 for one that failed.
-std::vector<double> race(const std::deque<contestant>& field, std::size_t index, int rounds,
-                         double& first_call, std::string& notes) {
-  std::vector<std::vector<double>> samples(field.size());
-  std::vector<double> medians(field.size(), 1);
-  for (int round = 0; round <= rounds; ++round) {
-    for (std::size_t i = 0; i < field.size(); ++i) {
-      if (medians[i] == 0) continue;
-      const contestant::reply got = field[i].time(index);
-      if (got.microseconds == 0) notes += fmt::format("  [{}: {}]", static_cast<char>('A' + i), got.text);
-      if (round == 0 && i == 0) first_call = got.microseconds;
-      if (round > 0) samples[i].push_back(got.microseconds);
-      medians[i] = round > 0 && got.microseconds != 0 ? median(samples[i]) : got.microseconds;
-    }
-  }
-  return medians;
+bool has_limits(const std::vector<race_entry>& entries) {
+  return std::ranges::any_of(entries, [](const race_entry& entry) { return entry.limit != nullptr; });
 }
 
-int run(int argc, char** argv) {
+// A lane for each contestant.
+std::vector<lane> lanes_for(const std::deque<contestant>& field, contestant::task work) {
+  std::vector<lane> lanes;
+  for (const contestant& each : field) {
+    lanes.push_back({&each, work, letter(lanes.size())});
+    work.options.recorded = false;  // only the subject replays
+  }
+  return lanes;
+}
+
+int compare(int argc, char** argv) {
   settings s;
   read_settings(argc, argv, s);
-  const std::vector<workload> workloads = s.picture.empty() ? s.selected.workloads() : heat_map::workloads();
+  const std::vector<race_entry> entries = choose_entries(s);
   std::deque<contestant> field;
-  start_contestants(s, workloads, field);
+  start_contestants(s, entries, field);
+  const run_options options{s.recorded, std::ranges::all_of(field, &contestant::has_compiler)};
+  if (s.applications && !options.kernels)
+    fmt::print("A runtime has no compiler, so on all of them a buffer copy stands in for the kernel.\n");
+  const bool against_itself = field[0].icd == field[1].icd;
+  const pace speed = against_itself ? short_turns(s.quick) : long_turns(s.quick);
+  // The first peer once more, so that the contestants' heaps all have the same history.
+  std::optional<contestant> sets_limits;
+  if (has_limits(entries))
+    sets_limits.emplace(runtime_choice{field[1].icd, "", s.subject.device, s.subject.cpu}, entries);
 
-  std::string header = fmt::format("\n{:<52}{:>12}", "median microseconds a command", "A, first");
-  for (std::size_t i = 0; i < field.size(); ++i) {
-    fmt::print("{}: {}\n", static_cast<char>('A' + i), field[i].name);
-    header += fmt::format("{:>12}", static_cast<char>('A' + i));
-  }
-  fmt::print("{}{:>10}\n", header, "speed-up");
-
-  summary totals;
-  std::vector<double> ratios;
-  bool subject_failed = false;
-  for (std::size_t index = 0; index < workloads.size(); ++index) {
-    fmt::print("{:>9} {:<42}", fmt::format("{}/{}", index + 1, workloads.size()), workloads[index].name);
+  scoreboard board{field, sets_limits ? limits::shown : limits::none};
+  for (std::size_t index = 0; index < entries.size(); ++index) {
+    fmt::print("{:>9} {:<46}", fmt::format("{}/{}", index + 1, entries.size()), entries[index].name);
     std::fflush(stdout);
-    double first_call = 0, fastest = 0;
-    std::string notes;
-    const std::vector<double> times = race(field, index, s.rounds, first_call, notes);
-    fmt::print("{:>12.1f}", first_call);
-    for (const double& time : times) {
-      fmt::print("{:>12}", time != 0 ? fmt::format("{:.2f}", time) : "-");
-      if (&time != &times.front() && time != 0 && (fastest == 0 || time < fastest)) fastest = time;
-    }
-    subject_failed |= times.front() == 0;
-    if (times.front() != 0 && fastest != 0) {
-      totals.add(workloads[index], ratios.emplace_back(fastest / times.front()));
-      fmt::print("{:>9.2f}x", ratios.back());
-    }
-    fmt::print("{}\n", notes);
+    std::vector<lane> lanes = lanes_for(field, {.entry = index, .options = options});
+    if (entries[index].limit)
+      lanes.push_back({&*sets_limits, {.entry = index, .limit = true, .options = options}, "pinned"});
+    race(lanes, speed);
+    board.add(entries[index], lanes);
   }
-  totals.print("A against the fastest other runtime, case by case:");
-  if (!s.picture.empty() && ratios.size() != workloads.size())
+  board.print_summaries();
+  if (!s.picture.empty() && board.ratios.size() != entries.size())
     throw std::runtime_error{"a case has no ratio, so nothing was drawn"};
-  if (!s.picture.empty()) heat_map::draw(s.picture, ratios);
-  return subject_failed ? 1 : 0;
+  if (!s.picture.empty()) heat_map::draw(s.picture, board.ratios);
+  return board.subject_failed ? 1 : 0;
 }
 
 }  // namespace
 
-int main(int argc, char** argv) try { return run(argc, argv); } catch (const std::exception& problem) {
+int main(int argc, char** argv) try { return compare(argc, argv); } catch (const std::exception& problem) {
   fmt::print(stderr, "cltx_compare: {}\n", problem.what());
   return 2;
 }

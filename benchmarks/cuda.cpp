@@ -1,6 +1,6 @@
 // The workloads through cudaMemcpy3D and cudaMemset, to set beside cltx_compare's figures for a GPU.
 #include "bytes.hpp"
-#include "options.hpp"
+#include "selection.hpp"
 #include "summary.hpp"
 
 #include <cuda_runtime_api.h>

@@ -3,7 +3,7 @@
 #include "common/large_pages.hpp"
 #include "common/threaded_host.hpp"
 #include "micro_report.hpp"
-#include "options.hpp"
+#include "selection.hpp"
 
 #include <cltx/cltx.h>
 

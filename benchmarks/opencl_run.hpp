@@ -2,33 +2,34 @@
 #pragma once
 
 #include "bytes.hpp"
-#include "common/opencl_client.hpp"
+#include "run.hpp"
 #include "summary.hpp"
 
 #include <array>
-
 #include <functional>
 
 namespace bench {
 
-class opencl_run {
+class opencl_run : public run {
  public:
-  opencl_run(const client::device& device, workload work, bool recorded)
+  opencl_run(const client::device& device, workload work, run_options options)
       : device_{device},
         work_{std::move(work)},
         source_(std::max<std::size_t>(work_.pattern_size != 0 ? 0 : work_.source_size(), 128)),
         destination_(work_.destination_size(), untouched) {
     scramble(source_);
     for (std::size_t i = 0; i < 4; ++i) color_[i] = static_cast<float>(source_[i]) / 255;
-    if (!work_.writes() && work_.pattern_size == 0) from_ = create(source_);
-    if (!work_.reads()) to_ = create(destination_);
-    if (recorded) record();
+    if (!work_.writes() && work_.pattern_size == 0)
+      from_ = create(source_, work_.reads() ? CL_MEM_WRITE_ONLY : CL_MEM_READ_ONLY);
+    if (!work_.reads()) to_ = create(destination_, work_.writes() ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY);
+    if (options.recorded) record();
   }
 
-  double first_command() { return run_batch(1); }
+  double first_command() override { return run_batch(1); }
 
-  // Checks every byte of the destination.
-  bool verify() {
+  bool verify() override {
+    clear_destination();
+    run_batch(1);
     if (to_.svm) {
       client::check(clEnqueueSVMMemcpy(queue(), CL_TRUE, destination_.data(), to_.svm.get(),
                                        destination_.size(), 0, nullptr, nullptr));
@@ -43,7 +44,7 @@ class opencl_run {
   }
 
   // Microseconds for each command of one batch, which ends with clFinish.
-  double sample() { return run_batch(work_.batch_size()); }
+  double sample() override { return run_batch(work_.batch_size()); }
 
  private:
   using enum operation;
@@ -59,18 +60,33 @@ class opencl_run {
   [[nodiscard]] bool is_image() const { return work_.what >= write_image && work_.what <= fill_image; }
   [[nodiscard]] triple pixels() const { return {work_.region.width / 4, work_.region.height, 1}; }
 
-  operand create(std::vector<std::byte>& bytes) const {
+  void clear_destination() {
+    std::ranges::fill(destination_, untouched);
+    const std::byte* const bytes = destination_.data();
+    const std::size_t size = destination_.size();
+    if (to_.svm)
+      client::check(clEnqueueSVMMemcpy(queue(), CL_TRUE, to_.svm.get(), bytes, size, 0, nullptr, nullptr));
+    else if (is_image())
+      client::check(clEnqueueWriteImage(queue(), to_.memory.get(), CL_TRUE, zero.data(), pixels().data(), 0,
+                                        0, bytes, 0, nullptr, nullptr));
+    else if (!work_.reads())
+      client::check(
+          clEnqueueWriteBuffer(queue(), to_.memory.get(), CL_TRUE, 0, size, bytes, 0, nullptr, nullptr));
+  }
+
+  // `access` applies if the workload asks for access flags.
+  operand create(std::vector<std::byte>& bytes, cl_mem_flags access) const {
+    const cl_mem_flags flags = CL_MEM_COPY_HOST_PTR | (work_.access_flags ? access : CL_MEM_READ_WRITE);
     if (work_.what >= svm_copy) {
       const std::shared_ptr<void> svm = device_.svm(bytes.size());
       client::check(
           clEnqueueSVMMemcpy(queue(), CL_TRUE, svm.get(), bytes.data(), bytes.size(), 0, nullptr, nullptr));
       return {{}, svm};
     }
-    if (!is_image()) return {device_.buffer(bytes.size(), CL_MEM_COPY_HOST_PTR, bytes.data()), {}};
-    return {
-        device_.image({CL_RGBA, CL_UNORM_INT8}, client::image_description(CL_MEM_OBJECT_IMAGE2D, pixels()),
-                      CL_MEM_COPY_HOST_PTR, bytes.data()),
-        {}};
+    if (!is_image()) return {device_.buffer(bytes.size(), flags, bytes.data()), {}};
+    return {device_.image({CL_RGBA, CL_UNORM_INT8},
+                          client::image_description(CL_MEM_OBJECT_IMAGE2D, pixels()), flags, bytes.data()),
+            {}};
   }
 
   // Calls the rect command with what follows its memory objects, and then `tail`.

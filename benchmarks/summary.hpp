@@ -25,18 +25,22 @@ double time_batch(int count, const auto& command, const auto& finish) {
 
 class summary {
  public:
-  void add(const workload& work, double ratio) {
-    for (const char* name : {work.family(), "all"}) {
-      group& into = groups_[name];
+  void add(const std::string& name, const std::vector<std::string>& groups, double ratio) {
+    for (const std::string& each : groups) {
+      group& into = groups_[each];
       into.log_sum += std::log(ratio);
-      if (into.count++ == 0 || ratio < into.lowest) into.lowest = ratio, into.lowest_name = work.name;
+      if (into.count++ > 0 && ratio >= into.lowest) continue;
+      into.lowest = ratio;
+      into.lowest_name = name;
     }
   }
+
+  void add(const workload& work, double ratio) { add(work.name, work.groups(), ratio); }
 
   void print(const std::string& title) const {
     if (!groups_.empty()) fmt::print("\n{}\n", title);
     for (const auto& [name, of] : groups_)
-      fmt::print("  {:<16}{:>5} cases, geometric mean {:6.2f}x, lowest {:5.2f}x ({})\n", name, of.count,
+      fmt::print("  {:<24}{:>5} cases, geometric mean {:6.2f}x, lowest {:5.2f}x ({})\n", name, of.count,
                  std::exp(of.log_sum / of.count), of.lowest, of.lowest_name);
   }
 

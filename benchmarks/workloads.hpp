@@ -10,6 +10,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <random>
 #include <string>
 #include <vector>
@@ -40,6 +41,7 @@ struct workload {
   cltx::byte_region region = {};
   cltx::layout source = {}, destination = {};  // a pitch of 0 means packed
   std::size_t pattern_size = 0;                // of a fill
+  bool access_flags = false;                   // inputs are CL_MEM_READ_ONLY, and outputs CL_MEM_WRITE_ONLY
 
   [[nodiscard]] cltx::layout from() const { return {source.offset, source.pitch.resolved(region)}; }
   [[nodiscard]] cltx::layout to() const { return {destination.offset, destination.pitch.resolved(region)}; }
@@ -61,12 +63,15 @@ struct workload {
   }
 
   [[nodiscard]] const char* family() const {
+    if (access_flags) return "access flags";
     if (what >= operation::svm_copy) return "SVM";
     if (what >= operation::write_image) return "image";
     if (what == operation::fill) return "fill";
     if (what == operation::copy_rect) return "rect copy";
     return what > operation::copy_rect ? "rect read/write" : "linear";
   }
+
+  [[nodiscard]] std::vector<std::string> groups() const { return {family(), "all"}; }
 };
 
 inline std::vector<workload> standard_workloads() {
@@ -117,6 +122,21 @@ inline std::vector<workload> extra_workloads() {
           {"SVM copy 64 MiB", svm_copy, {64 * MiB}},
           {"SVM fill 4 KiB", svm_fill, {4 * KiB}, {}, {}, 16},
           {"SVM fill 64 MiB", svm_fill, {64 * MiB}, {}, {}, 16}};
+}
+
+// Rects on buffers that are a kernel's input or output.
+inline std::vector<workload> access_flag_workloads() {
+  using enum operation;
+  std::vector<workload> all = standard_workloads();
+  std::ranges::copy(extra_workloads(), std::back_inserter(all));
+  std::erase_if(all, [](const workload& work) { return work.what < copy_rect || work.what > write_rect; });
+  all.push_back({"a million 4 B rows, write", write_rect, {4, MiB}, {}, {0, {16}}});
+  all.push_back({"a million 4 B rows, read", read_rect, {4, MiB}, {0, {16}}});
+  for (workload& work : all) {
+    work.name += ", flagged";
+    work.access_flags = true;
+  }
+  return all;
 }
 
 inline workload rect_workload(operation what, cltx::byte_region region, cltx::layout source,

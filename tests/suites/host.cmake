@@ -29,3 +29,9 @@ if(CLTX_SANITIZE MATCHES address AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   target_link_libraries(fuzz_host PRIVATE test_support)
   cltx_test(host.fuzz COMMAND fuzz_host -seed=1 -runs=3000 -max_len=96 -len_control=0 -verbosity=0)
 endif()
+
+# The benchmark fails if the example runtime moves a wrong byte.
+if(TARGET cltx_compare AND NOT CLTX_SANITIZE)
+  cltx_test(benchmark.applications COMMAND cltx_compare --applications --seed 1 --quick --filter " R8"
+            --peer $<TARGET_FILE:cltx_icd> --subject $<TARGET_FILE:cltx_icd>)
+endif()

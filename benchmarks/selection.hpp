@@ -1,71 +1,17 @@
-// The command line, and the options that choose workloads in both benchmarks.
+// The options that choose workloads, in every benchmark.
 #pragma once
 
+#include "command_line.hpp"
 #include "workloads.hpp"
 
 #include <boost/algorithm/string.hpp>
 
-#include <getopt.h>
-
-#include <charconv>
-#include <cstdlib>
-#include <functional>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 namespace bench {
-
-struct flag {
-  const char* name;
-  const char* value;  // its name in the help; null if the flag takes none
-  const char* help;
-  std::function<void(const std::string&)> apply;
-};
-
-// A number with an optional binary unit: 64, 4k, 2 MiB.
-inline std::size_t parse_size(std::string text) {
-  boost::trim(text);
-  std::size_t number = 0;
-  const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), number);
-  const std::string unit = boost::to_lower_copy(boost::trim_copy(std::string{end}));
-  std::size_t scale = 1;
-  for (const std::string prefix : {"", "k", "m", "g"}) {
-    const cltx::checked_size value = cltx::checked_size{number} * scale;
-    if (status == std::errc{} && !value.overflowed() &&
-        (unit == prefix || unit == prefix + "b" || unit == prefix + "ib"))
-      return value.value();
-    scale *= KiB;
-  }
-  throw std::invalid_argument{fmt::format("'{}' is not a whole number such as 64, 4k or 2MiB", text)};
-}
-
-inline void parse_options(int argc, char** argv, const char* summary, std::vector<flag> flags) {
-  flags.push_back({"help", nullptr, "show this text", [&](const std::string&) {
-                     fmt::print("{}\n\n", summary);
-                     for (const flag& each : flags)
-                       fmt::print("  --{:<22}{}\n",
-                                  fmt::format("{} {}", each.name, each.value != nullptr ? each.value : ""),
-                                  each.help);
-                     std::exit(0);
-                   }});
-  std::vector<option> table;
-  table.reserve(flags.size() + 1);
-  for (const flag& each : flags)
-    table.push_back({each.name, each.value != nullptr ? required_argument : no_argument, nullptr, 0});
-  table.push_back({});
-  for (int index = 0, found = 0; (found = getopt_long(argc, argv, "h", table.data(), &index)) != -1;) {
-    if (found == '?') throw std::invalid_argument{"see --help"};
-    const flag& given = found == 'h' ? flags.back() : flags[static_cast<std::size_t>(index)];
-    try {
-      given.apply(optarg != nullptr ? optarg : "");
-    } catch (const std::invalid_argument& problem) {
-      throw std::invalid_argument{fmt::format("--{}: {}", given.name, problem.what())};
-    }
-  }
-  if (optind < argc)
-    throw std::invalid_argument{fmt::format("unexpected argument '{}'; see --help", argv[optind])};
-}
 
 class selection {
  public:
@@ -77,7 +23,7 @@ class selection {
         {"shapes", "N", "N shapes drawn from the seed",
          [this](auto& text) { drawn_ = at_most(parse_size(text), 100000); }},
         {"seed", "N", "the seed (default 1); draws 40 shapes unless --shapes is given",
-         [this](auto& text) { seed_ = parse_size(text), drawn_ = drawn_ != 0 ? drawn_ : 40; }},
+         [this](auto& text) { seed_ = parse_size(text); }},
         {"shape", "W,H[,D[,...]]",
          "one rect copy; then the source's row and slice pitch and the destination's (0: packed)",
          [this](auto& text) { add({parse_shape(text)}); }},
@@ -97,20 +43,43 @@ class selection {
     named_ = true;
   }
 
-  [[nodiscard]] std::vector<workload> workloads() const {
-    std::vector<workload> all = named_ || drawn_ != 0 ? chosen_ : standard_workloads(), kept;
-    for (const workload& drawn : drawn_workloads(seed_, drawn_)) all.push_back(drawn);
+  [[nodiscard]] std::optional<std::uint64_t> seed() const { return seed_; }
+
+  // Only what is asked for by name, for a benchmark that has other workloads to run.
+  [[nodiscard]] std::vector<workload> named() const { return with_drawn(drawn_.value_or(0)); }
+
+  // With the defaults, which are the standard workloads, or shapes if there is a seed.
+  [[nodiscard]] std::vector<workload> named_or_default() const {
+    constexpr std::size_t shapes_of_a_seed = 40;
+    const std::vector<workload> all = with_drawn(drawn_.value_or(seed_ ? shapes_of_a_seed : 0));
+    return all.empty() && !named_ ? standard_workloads() : all;
+  }
+
+  // Applies --every and --filter. `family_of` gives an item's family.
+  template <class Item>
+  [[nodiscard]] std::vector<Item> narrowed(const std::vector<Item>& all, auto family_of) const {
+    std::vector<Item> kept;
     for (std::size_t i = 0; i < all.size(); ++i)
       if (i % every_ == 0 &&
-          (boost::icontains(all[i].name, filter_) || boost::icontains(all[i].family(), filter_)))
+          (boost::icontains(all[i].name, filter_) || boost::icontains(family_of(all[i]), filter_)))
         kept.push_back(all[i]);
     if (kept.empty())
       throw std::invalid_argument{fmt::format("no workload is selected (the filter is '{}')", filter_)};
     return kept;
   }
 
+  [[nodiscard]] std::vector<workload> workloads() const {
+    return narrowed(named_or_default(), std::mem_fn(&workload::family));
+  }
+
  private:
   static constexpr std::size_t size_limit = 4096 * MiB;
+
+  [[nodiscard]] std::vector<workload> with_drawn(std::size_t count) const {
+    std::vector<workload> all = chosen_;
+    std::ranges::copy(drawn_workloads(seed_.value_or(1), count), std::back_inserter(all));
+    return all;
+  }
 
   static std::size_t at_most(cltx::checked_size value, std::size_t limit) {
     if (!value.at_most(limit))
@@ -141,8 +110,9 @@ class selection {
 
   std::vector<workload> chosen_;
   bool named_ = false;
-  std::size_t drawn_ = 0, every_ = 1;
-  std::uint64_t seed_ = 1;
+  std::optional<std::size_t> drawn_;
+  std::optional<std::uint64_t> seed_;
+  std::size_t every_ = 1;
   std::string filter_;
 };
 
