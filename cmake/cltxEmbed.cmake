@@ -4,12 +4,13 @@ set(spans "")
 foreach(file IN LISTS FILES)
   cmake_path(GET file STEM array)
   file(READ "${file}" digits HEX)
-  string(REPEAT "." 64 one_line)
-  string(REGEX REPLACE "${one_line}" "\\0\n" digits "${digits}")
-  string(REGEX REPLACE "[0-9a-f][0-9a-f]" "0x\\0," bytes "${digits}")
+  # A string, since a list of this many numbers keeps clang-tidy busy for many minutes.
+  string(REPEAT "." 48 one_line)
+  string(REGEX REPLACE "${one_line}" "\\0\"\n      \"" digits "${digits}")
+  string(REGEX REPLACE "[0-9a-f][0-9a-f]" "\\\\x\\0" bytes "${digits}")
   # The loader reads the ELF headers in place.
-  string(APPEND arrays "  alignas(16) static constexpr unsigned char ${array}[] = {\n${bytes}};\n")
-  string(APPEND spans "      std::as_bytes(std::span{${array}}),\n")
+  string(APPEND arrays "  alignas(16) static constexpr char ${array}[] =\n      \"${bytes}\";\n")
+  string(APPEND spans "      std::as_bytes(std::span{${array}, sizeof ${array} - 1}),\n")
 endforeach()
 list(LENGTH FILES count)
 
