@@ -57,11 +57,11 @@ class gpu_transfer {
  public:
   virtual ~gpu_transfer() = default;
 
-  // Never waits. The two lists are those of cltx::command. After an error no byte moves.
+  // Never waits. The two lists are those of cltx::command. After an error it has ended, and no byte moves.
   virtual cl_int submit(std::span<const milestone> predecessors,
                         std::span<const milestone> dependencies) noexcept = 0;
-  // Returns its result. Another thread may call this before `submit`.
-  virtual cl_int wait() = 0;
+
+  const cltx::cpu_completion ended = cltx::cpu_completion::open();
 };
 
 // Only for a transfer with an operand that the CPU cannot address.

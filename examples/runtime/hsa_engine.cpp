@@ -31,14 +31,12 @@ struct machine {
 
 const std::vector<cltx::hsa::device>& gpus() { return machine::only().found.gpus; }
 
-// The policy's own threads, since the runtime's workers wait for what these do. Each GPU can stage an upload
-// and a download at once.
+// The policy's own threads, since the runtime's workers may wait for what these do. Each GPU can stage an
+// upload and a download at once.
 cltx::scheduler& staging_threads() {
   static auto& started = *new cltx::thread_scheduler{2 * gpus().size()};
   return started;
 }
-
-cl_int result_of(const completion& end) { return end.wait() ? CL_SUCCESS : *end.result(); }
 
 // These two bind a transfer to the policy, and leave the command open.
 auto copier(const cltx::copy_plan& plan, const operand& source, const operand& destination) {
@@ -56,13 +54,19 @@ auto filler(const cltx::fill_plan& plan, const operand& destination) {
 cl_int run_now(const auto& start) {
   cltx::hsa::command current{.may_wait = true};
   const cltx::outcome started = start(current);
-  const cl_int ended = result_of(current.done);
-  return started.accepted() ? ended : started.code;
+  return current.done.wait() ? started.code : *current.done.result();
 }
 
 class hsa_transfer final : public gpu_transfer {
  public:
-  explicit hsa_transfer(std::function<cltx::outcome(cltx::hsa::command&)> start) : start_{std::move(start)} {}
+  explicit hsa_transfer(std::function<cltx::outcome(cltx::hsa::command&)> start) : start_{std::move(start)} {
+    cltx::relay(done_, ended);
+  }
+
+  // If it was never submitted, the relay is still waiting.
+  ~hsa_transfer() override {
+    if (!done_.result()) done_.finish(CL_OUT_OF_HOST_MEMORY);
+  }
 
   cl_int submit(std::span<const milestone> predecessors,
                 std::span<const milestone> dependencies) noexcept override {
@@ -79,8 +83,6 @@ class hsa_transfer final : public gpu_transfer {
     return code;
   }
 
-  cl_int wait() override { return result_of(done_); }
-
  private:
   // A GPU's transfer has a completion of the policy's type already. The end of any other command is relayed.
   static std::vector<completion> for_gpus(std::span<const milestone> earlier) {
@@ -90,19 +92,13 @@ class hsa_transfer final : public gpu_transfer {
       if (each.on_gpu)
         ends.push_back(static_cast<const hsa_transfer&>(*each.on_gpu).done_);
       else
-        cltx::relay(each.done, ends.emplace_back(open()));
+        cltx::relay(each.done, ends.emplace_back(completion::open()));
     }
     return ends;
   }
 
-  static completion open() {
-    completion made = completion::open();
-    require(!made.empty(), CL_OUT_OF_RESOURCES);
-    return made;
-  }
-
   std::function<cltx::outcome(cltx::hsa::command&)> start_;
-  completion done_ = open();
+  completion done_ = completion::open();
 };
 
 }  // namespace

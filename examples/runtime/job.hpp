@@ -103,15 +103,17 @@ CLTX_INLINE inline cl_int enqueue_in_turn(const cltx::submission<>& envelope, cl
 }
 
 cl_int enqueue(const cltx::submission<>& envelope, const auto& command, const auto& job) {
-  const auto stored = [&] { return retaining(command, job); };
   if constexpr (requires { job.for_gpu(); }) {
     // A caller that blocks drives the GPU itself, and only the CPU reads the profiling clock.
     if (job.needs_gpu() && !envelope.blocking && !envelope.queue->profiles()) {
-      envelope.queue->enqueue(envelope, command.type, {stored(), runs::on_a_worker, job.for_gpu()});
+      const std::shared_ptr<engine::gpu_transfer> transfer = job.for_gpu();
+      const auto result = [transfer] { return *transfer->ended.result(); };
+      envelope.queue->enqueue(envelope, command.type,
+                              {retaining(command, result), runs::on_a_worker, transfer});
       return CL_SUCCESS;
     }
   }
-  return enqueue_in_turn(envelope, command.type, job.weight(), job, stored);
+  return enqueue_in_turn(envelope, command.type, job.weight(), job, [&] { return retaining(command, job); });
 }
 
 }  // namespace icd

@@ -11,51 +11,18 @@ namespace {
 
 using icd::engine::milestone;
 
-// What one command waits for, in one list: its predecessors in the queue, and then its wait list.
-class awaited {
- public:
-  awaited(std::span<const milestone> in_queue, std::span<const cl_event> wait_list)
-      : all_{in_queue.begin(), in_queue.end()}, predecessors_{in_queue.size()} {
-    for (cl_event earlier : wait_list) all_.push_back(earlier->end);
-    for (const milestone& earlier : all_) completions_.push_back(earlier.done);
-  }
-
-  [[nodiscard]] cltx::command<cltx::cpu_completion> command_for(const milestone& own) const {
-    const std::span all{completions_};
-    // A GPU sees a failed dependency for itself, and has the operands until it has.
-    if (own.on_gpu) return {.predecessors = all, .supplied = own.done};
-    return {.predecessors = all.first(predecessors_),
-            .dependencies = all.subspan(predecessors_),
-            .supplied = own.done};
-  }
-
-  cl_int submit(icd::engine::gpu_transfer& transfer) const {
-    const std::span all{all_};
-    return transfer.submit(all.first(predecessors_), all.subspan(predecessors_));
-  }
-
- private:
-  std::vector<milestone> all_;
-  std::vector<cltx::cpu_completion> completions_;
-  std::size_t predecessors_;
-};
-
 // Null while there is no room for a thread.
-cltx::scheduler* scheduler_for(const icd::task& given) {
-  return given.runs == icd::runs::among_callbacks ? icd::callback_thread() : icd::workers();
+cltx::scheduler* scheduler_for(icd::runs where) {
+  return where == icd::runs::among_callbacks ? icd::callback_thread() : icd::workers();
 }
 
-bool may_run_in_the_call(const icd::task& given) {
-  if (given.on_gpu) return false;
-  return given.runs == icd::runs::at_once_if_ready || scheduler_for(given) == nullptr;
-}
-
-void give_turn(cltx::command<cltx::cpu_completion>& current, cl_event event, icd::task given) {
-  auto work = [event = icd::ref<_cl_event>{event}, own = std::move(given)] {
-    const cl_int code = event->run([&] { return own.on_gpu ? own.on_gpu->wait() : icd::code_of(own.work); });
+void give_turn(cltx::command<cltx::cpu_completion>& current, icd::ref<_cl_event> event,
+               std::function<cl_int()> work) {
+  auto run = [event = std::move(event), work = std::move(work)] {
+    const cl_int code = event->run([&] { return icd::code_of(work); });
     return code == CL_SUCCESS ? cltx::outcome::accept() : cltx::outcome::fail(code, "the command failed");
   };
-  icd::check(cltx::run_in_turn(current, cltx::cpu_work::takes_long, std::move(work)).code);
+  icd::check(cltx::run_in_turn(current, cltx::cpu_work::takes_long, std::move(run)).code);
 }
 
 }  // namespace
@@ -74,22 +41,32 @@ void _cl_command_queue::enqueue(const cltx::submission<>& envelope, cl_command_t
   const milestone end{cltx::cpu_completion::open(), given.on_gpu};
   icd::ref<_cl_event> event{new _cl_event{context.get(), this, type, end}};
   const icd::queue_order::fence role = fence_of(envelope, type);
+  std::vector<milestone> listed;
+  for (cl_event earlier : envelope.wait_list) listed.push_back(earlier->end);
 
   std::unique_lock lock{mutex_};
   order_.make_room();
-  const awaited earlier{order_.predecessors(role), envelope.wait_list};
-  cltx::command current = earlier.command_for(end);
-  current.may_wait = envelope.blocking || (may_run_in_the_call(given) && current.is_ready());
-  if (current.may_wait) {
+  // Even a command that fails ends after all of these, since later ones follow it.
+  std::vector<cltx::cpu_completion> awaited;
+  for (const milestone& earlier : listed) awaited.push_back(earlier.done);
+  for (const milestone& earlier : order_.predecessors(role)) awaited.push_back(earlier.done);
+  if (end.on_gpu) awaited.push_back(end.on_gpu->ended);
+  cltx::command<cltx::cpu_completion> current{
+      .predecessors = awaited, .dependencies = {awaited.data(), listed.size()}, .supplied = end.done};
+
+  const bool is_ready = current.is_ready();
+  if (!envelope.blocking && !(is_ready && given.runs == icd::runs::at_once_if_ready))
+    current.scheduler = scheduler_for(given.runs);
+  if (current.scheduler != nullptr) {
+    give_turn(current, event, std::move(given.work));
+    if (end.on_gpu) icd::check(end.on_gpu->submit(order_.predecessors(role), listed));
+    order_.add(end, role);
+  } else {
+    icd::require(envelope.blocking || is_ready, CL_OUT_OF_HOST_MEMORY);
     order_.add(end, role);
     lock.unlock();
-    give_turn(current, event.get(), std::move(given));
-  } else {
-    current.scheduler = scheduler_for(given);
-    icd::require(current.scheduler != nullptr, CL_OUT_OF_HOST_MEMORY);
-    give_turn(current, event.get(), std::move(given));
-    if (end.on_gpu) icd::check(earlier.submit(*end.on_gpu));
-    order_.add(end, role);
+    current.may_wait = true;
+    give_turn(current, event, std::move(given.work));
   }
   if (envelope.event != nullptr) *envelope.event = event.detach();
 }

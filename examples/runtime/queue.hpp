@@ -20,7 +20,7 @@ enum class runs { at_once_if_ready, on_a_worker, among_callbacks };
 struct task {
   std::function<cl_int()> work;
   icd::runs runs = runs::at_once_if_ready;
-  std::shared_ptr<engine::gpu_transfer> on_gpu = nullptr;  // if there is one, it replaces the call of `work`
+  std::shared_ptr<engine::gpu_transfer> on_gpu = nullptr;  // submitted at once; `work` follows its end
 };
 
 }  // namespace icd

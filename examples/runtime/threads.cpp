@@ -9,8 +9,8 @@ namespace icd {
 
 namespace {
 
-// One is enough for the CPU, since a large transfer spreads over the cores by itself. Others wait for the
-// GPUs.
+// One is enough for the CPU, since a large transfer spreads over the cores by itself. The others are for
+// profiled and recorded commands, which wait for their GPU.
 std::size_t count_workers() {
   const auto is_gpu = [](cl_device_id device) { return device->description.type == CL_DEVICE_TYPE_GPU; };
   return 1 + static_cast<std::size_t>(std::ranges::count_if(the_platform()->devices, is_gpu));

@@ -32,7 +32,7 @@ struct chain {
 };
 
 TEST_CASE_METHOD(fixture, "a long chain of callbacks fits on the stack", "[example][threads]") {
-  const auto memory = buffer_of(byte_vector(4, 0xFF));
+  const auto memory = buffer_of(byte_vector(4, 0xFF), CL_MEM_ALLOC_HOST_PTR);
   chain links{q, memory.get(), 80'000};
   std::future<void> ended = links.ended.get_future();
   chain::extend(nullptr, CL_COMPLETE, &links);

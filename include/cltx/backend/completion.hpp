@@ -34,9 +34,9 @@ concept completion = std::semiregular<Completion> && (opens<Completion> || queue
                        end.finish(code);
                      };
 
-// Finishes `follower` as `leader` ends, with the same result.
-template <completion Completion>
-void relay(const Completion& leader, const Completion& follower) {
+// Finishes `follower` as `leader` ends, with the same result. The two may be of different types.
+template <completion Leader, completion Follower>
+void relay(const Leader& leader, const Follower& follower) {
   leader.when_ended(make_job([leader, follower] { follower.finish(*leader.result()); }));
 }
 
