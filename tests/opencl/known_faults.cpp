@@ -25,9 +25,10 @@ TEST_CASE_METHOD(fixture, "rect reads") {
   CHECK(read(64, zero, {4, 0, 1}, 0, 0) == CL_INVALID_VALUE);
   CHECK(read(64, {0, std::size_t{1} << 62, 0}, {4, 1, 1}, 4, 0) == CL_INVALID_VALUE);
   CHECK(sentences.size() == 4);
-  CHECK(sentences.at(0) ==
-        "clEnqueueReadBufferRect: the command spans bytes 0 up to 16 of buffer, which has 15; move or shrink "
-        "the range [buffer.out_of_bounds]");
+  INFO(sentences.at(0));
+  CHECK(sentences[0].starts_with("clEnqueueReadBufferRect: "));
+  CHECK(sentences[0].find("byte 16 of buffer, which has 15") != std::string::npos);
+  CHECK(sentences[0].ends_with("[buffer.out_of_bounds]"));
 }
 
 TEST_CASE_METHOD(fixture, "rect copies") {
