@@ -4,6 +4,8 @@
 
 #include <cltx/backend/blit.hpp>
 #include <cltx/backend/blit/opencl_launcher.hpp>
+#include <cltx/backend/policy.hpp>
+#include <cltx/backend/thread_scheduler.hpp>
 
 #include <set>
 
@@ -12,35 +14,41 @@ namespace blit_tests {
 using cltx::blit::opencl_launcher;
 using test::byte_vector;
 
+using cltx::blit::opencl_command, cltx::blit::opencl_completion;
+using memory = cltx::operand<cl_mem>;
+
+enum class kind { copy, fill, download, upload };
+enum class manner { waiting, scheduled, pinned };
+
 struct blit_fixture : test::fixture {
   using test::fixture::fixture;
 
+  cltx::thread_scheduler later;
   opencl_launcher launcher{opencl_launcher::dispatch_of(context.get()), context.get(), id};
   cltx::blit_backend<opencl_launcher> backend{launcher};
   std::set<std::string> ways;
 
-  enum kind { copy, fill, download, upload };
-
   void check(kind what, const test::shape& s, const byte_vector& pattern, test::dice& dice,
-             bool in_order = true) {
+             manner how = manner::waiting) {
     byte_vector source = dice.bytes(s.from.end(s.region)), actual = dice.bytes(s.to.end(s.region) + 40),
                 expected = actual;
-    what == fill ? test::oracle_fill(s, pattern, expected.data())
-                 : test::oracle_copy(s, source.data(), expected.data());
+    what == kind::fill ? test::oracle_fill(s, pattern, expected.data())
+                       : test::oracle_copy(s, source.data(), expected.data());
     const auto from = buffer_of(source), to = buffer_of(actual);
-    using memory = cltx::blit::memory<cl_mem>;
-    cltx::blit::opencl_command command{.queue = q, .in_order = in_order, .may_block = true};
+    // Memory that is only said to be pinned takes the same path.
+    const auto host = [how](void* bytes) {
+      return how == manner::pinned ? memory::pinned(bytes) : memory{bytes};
+    };
+    opencl_command command{.queue = q, .may_wait = how == manner::waiting, .scheduler = &later};
     const cltx::outcome result =
-        what == fill
+        what == kind::fill
             ? backend.fill(test::fill_plan_of(s, pattern), {to.get()}, command)
             : backend.copy(test::copy_plan_of(s),
-                           what == upload ? memory{.host = source.data()} : memory{from.get()},
-                           what == download ? memory{.host = actual.data()} : memory{to.get()}, command);
-    const client::owned<cl_event> first{command.first}, last{command.last};
-    INFO("kind " << what << ", " << s << ": " << result.reason);
-    REQUIRE(result.accepted());
-    if (what != download) clFinish(q);
-    REQUIRE(test::first_difference(what == download ? actual : contents(to.get()), expected) == -1);
+                           what == kind::upload ? host(source.data()) : memory{from.get()},
+                           what == kind::download ? host(actual.data()) : memory{to.get()}, command);
+    INFO("kind " << static_cast<int>(what) << ", " << s << ": " << result.reason);
+    REQUIRE((result.accepted() && command.done.wait()));
+    REQUIRE(test::first_difference(what == kind::download ? actual : contents(to.get()), expected) == -1);
     ways.insert(result.reason);
   }
 };
@@ -57,47 +65,82 @@ TEST_CASE_METHOD(blit_fixture, "every kernel matches the oracle") {
   for (int round = 0; round < 1000; ++round) {
     const std::size_t volume = round % 50 == 0 ? 3'000'000 : 20'000,
                       unit = std::size_t{1} << dice.below(2) * dice.below(5);
-    check(copy, scaled_by(dice.any_shape(volume / unit), unit), {}, dice);
+    check(kind::copy, scaled_by(dice.any_shape(volume / unit), unit), {}, dice);
     const byte_vector pattern = dice.bytes(std::size_t{1} << dice.below(8));
     test::shape s = scaled_by(dice.any_shape(volume / pattern.size()), pattern.size());
     s.to.offset += dice.below(3);
-    check(fill, s, pattern, dice);
+    check(kind::fill, s, pattern, dice);
   }
   CHECK(ways.size() == cltx::blit::kernel_names.size());
   // More rows than the grid has groups for.
-  check(copy, {{129, 70'000, 1}, {0, 131, 0}, {1, 133, 0}}, {}, dice);
-  check(copy, {{129, 2, 70'000}, {0, 131, 393}, {1, 133, 266}}, {}, dice);
+  check(kind::copy, {{129, 70'000, 1}, {0, 131, 0}, {1, 133, 0}}, {}, dice);
+  check(kind::copy, {{129, 2, 70'000}, {0, 131, 393}, {1, 133, 266}}, {}, dice);
 }
 
 TEST_CASE("staged copies match the oracle") {
-  const bool in_order = GENERATE(true, false);
-  blit_fixture f{in_order ? cl_command_queue_properties{0} : CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE};
+  blit_fixture f{GENERATE(cl_command_queue_properties{0},
+                          cl_command_queue_properties{CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE})};
   test::dice dice{10};
-  for (const auto what : {blit_fixture::download, blit_fixture::upload}) {
-    for (int round = 0; round < 60; ++round) f.check(what, dice.any_shape(50'000), {}, dice, in_order);
+  const auto any_manner = [&] { return static_cast<manner>(dice.below(3)); };
+  for (const kind what : {kind::download, kind::upload}) {
+    for (int round = 0; round < 90; ++round) f.check(what, dice.any_shape(50'000), {}, dice, any_manner());
     for (const test::triple region :
          {test::triple{9'000'001, 1, 1}, {7, 1'300'000, 1}, {1'500'000, 3, 2}, {100, 300, 300}})
       f.check(what,
               {region,
                {3, region[0] + 1, (region[0] + 1) * (region[1] + 1)},
                {5, region[0] + 2, (region[0] + 2) * region[1]}},
-              {}, dice, in_order);
+              {}, dice, any_manner());
   }
+  CHECK(f.ways == std::set<std::string>{"left to the scheduler", "packed on the device", "staged"});
 }
 
 TEST_CASE_METHOD(blit_fixture, "the blit backend declines what it must not or cannot do") {
-  const auto memory = buffer(64);
+  const auto bytes = buffer(64);
   char host[64] = {};
-  cltx::blit::opencl_command command{.queue = q};
+  opencl_command command{.queue = q};
   const cltx::copy_plan plan{{8}, {0}, {8}};
-  CHECK(backend.copy(plan, {.buffer = memory.get(), .kernel_reads = false}, {memory.get()}, command)
-            .declined());
-  CHECK(backend.fill({{8}}, {.buffer = memory.get(), .kernel_writes = false}, command).declined());
-  CHECK(backend.fill({{9}, {}, {"abc", 3}}, {memory.get()}, command).declined());
-  CHECK(backend.copy(plan, {.host = host}, {memory.get()}, command).declined());
-  CHECK(cltx::blit_backend{launcher, {.on_device = {9, 2}}}
-            .copy(plan, {memory.get()}, {memory.get()}, command)
-            .declined());
+  memory plain{bytes.get()}, read_only = plain, write_only = plain;
+  read_only.access = cltx::kernel_access::read_only;
+  write_only.access = cltx::kernel_access::write_only;
+  CHECK(backend.copy(plan, write_only, plain, command).declined());
+  CHECK(backend.fill({{8}}, read_only, command).declined());
+  CHECK(backend.fill({{9}, {}, {"abc", 3}}, plain, command).declined());
+  CHECK(backend.copy(plan, {host}, plain, command).declined());
+
+  const cltx::blit_backend choosy{launcher, {.on_device = {9, 2}}};
+  CHECK(choosy.suits(plan, plain, plain).declined());
+  CHECK(choosy.copy(plan, plain, plain, command).accepted());
+  CHECK(command.done.wait());
+}
+
+TEST_CASE_METHOD(blit_fixture, "a policy of kernels and the host follows the queue and its dependencies") {
+  cltx::policy<cltx::blit_backend<opencl_launcher>, cltx::host_backend<>> policy{launcher,
+                                                                                 cltx::host::machine{}};
+  const auto video = buffer(4);
+  std::string first = "....", second = "....";
+  const auto gate = user_event(), supplied = user_event();
+  const opencl_completion opened = opencl_completion::of(gate.get());
+  opencl_command filled{
+      .queue = q, .dependencies = {&opened, 1}, .supplied = opencl_completion::of(supplied.get())};
+  opencl_command read{.queue = q, .scheduler = &later}, copied = read;
+  CHECK(policy.fill({{4}, {}, {"z", 1}}, {video.get()}, filled).backend() == std::string{"blit"});
+  CHECK(policy.copy({{4}}, {video.get()}, {first.data()}, read).backend() == std::string{"blit"});
+  CHECK(policy.copy({{4}}, {first.data()}, {second.data()}, copied).backend() == std::string{"host"});
+  later.wait_until_idle();
+  CHECK(second == "....");
+  opened.finish(CL_COMPLETE);
+  CHECK((copied.done.wait() && filled.supplied.wait()));
+  CHECK(second == "zzzz");
+}
+
+TEST_CASE_METHOD(blit_fixture, "a launcher with a builder suits nothing until its kernels are built") {
+  opencl_launcher patient{opencl_launcher::dispatch_of(context.get()), context.get(), id, &later};
+  const cltx::blit_backend kernels{patient};
+  const auto video = buffer(8);
+  CHECK(kernels.suits(cltx::fill_plan{{8}}, {video.get()}).declined());
+  later.wait_until_idle();
+  CHECK(kernels.suits(cltx::fill_plan{{8}}, {video.get()}).accepted());
 }
 
 }  // namespace blit_tests

@@ -2,168 +2,143 @@
 #pragma once
 
 #include "events.hpp"
-
-#include "objects.hpp"
+#include "extensions.hpp"
+#include "fast_paths.hpp"
 #include "repairs.hpp"
 
-#include <cltx/command/lower.hpp>
-#include <cltx/diagnostics.hpp>
 #include <cltx/entry/adapter.hpp>
 
+#include <boost/container/small_vector.hpp>
+
 #include <functional>
+#include <optional>
+#include <utility>
 
 namespace layer {
 
 class adapter {
  public:
-  // Makes the application's own call on the driver.
-  using forward_function = std::function<cl_int(cltx::mapping&)>;
+  // `call` makes the application's own call on the driver.
+  adapter(queue_state& state, std::function<cl_int()> call) : queue_{state}, forward_{std::move(call)} {}
 
-  adapter(queue_state& state, forward_function call) : queue_{state}, forward_{std::move(call)} {}
+  // Whether the shim must be called again, because it stopped at a rule that is now waived.
+  bool must_retry() { return std::exchange(retries_, false); }
 
-  [[nodiscard]] const cltx::queue_facts& describe_queue(cl_command_queue) const { return queue_.facts; }
+  [[nodiscard]] const cltx::queue_facts& describe_queue(cl_command_queue) const {
+    return lenient_ ? *lenient_ : queue_.facts;
+  }
   static cltx::memory_facts describe_memory(cl_mem memory) { return describe(memory); }
   static cltx::image_facts describe_image(const cltx::queue_facts&, cl_mem image) {
     return layer::describe_image(image);
   }
-
-  // Whether it has failed is left to the driver, which must look again anyway.
   static cltx::event_facts describe_event(cl_event event) {
-    cl_context context = ask<cl_context>(driver.clGetEventInfo, event, CL_EVENT_CONTEXT);
-    return {.invalid = context == nullptr, .context = cltx::identity(context)};
+    auto* const context = ask<cl_context>(driver.clGetEventInfo, event, CL_EVENT_CONTEXT);
+    if (context == nullptr) return {.invalid = true};
+    return {
+        .context = cltx::identity(context),
+        .failed = ask<cl_int>(driver.clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS) < CL_COMPLETE};
+  }
+  [[nodiscard]] cltx::allocation_facts find_svm(const cltx::queue_facts&, const void* pointer) const {
+    return find_allocation(queue_.queue.context, pointer);
   }
 
+  // Migrations, and SVM's maps.
   cl_int submit(const cltx::submission<>&, const auto&) { return to_driver(); }
 
-  template <class Source, class Destination>
-  cl_int submit(const cltx::submission<>& envelope, const cltx::copy_command<Source, Destination>& copy) {
-    command current = begin(envelope);
-    if (copy.region.empty()) return end(envelope, current, copy.type, enqueue_nothing(current, context()));
-    if constexpr (buffer_copy<Source, Destination>) {
-      if (const auto source = locate(copy.source, copy.region),
-          destination = locate(copy.destination, copy.region);
-          source && destination)
-        if (const auto made = queue_.engine->backends.copy(cltx::lower(copy), *source, *destination, current);
-            is_taken(envelope, made))
-          return end(envelope, current, copy.type, made.code);
-    }
-    if constexpr (!is_host<Source> && !is_host<Destination>) {
-      if (auto repaired = copy; needs_temporary(repaired, queue_.driver_quirks))
-        return end(envelope, current, copy.type, copy_through_temporary(current, queue_, repaired));
-    }
-    // The call is valid, so a driver that finds fault with it is wrong.
-    const cl_int code = to_driver();
-    if constexpr (!is_host<Source> && !is_host<Destination>)
-      if (code == CL_MEM_COPY_OVERLAP)
-        return end(envelope, current, copy.type, copy_through_temporary(current, queue_, copy));
-    if constexpr (requires { copy_in_simpler_calls(current, copy); })
-      if (code == CL_INVALID_VALUE)
-        return end(envelope, current, copy.type, copy_in_simpler_calls(current, copy));
-    return code;
+  // Copies and fills.
+  template <class Transfer>
+    requires requires(Transfer transfer) { transfer.destination; }
+  cl_int submit(const cltx::submission<>& envelope, const Transfer& transfer) {
+    if (lenient_) return to_driver();  // only the driver knows what it makes of such a call
+    return as_command(envelope, transfer.type, [&](command& current) {
+      if (transfer.region.empty()) return enqueue_nothing(current);
+      const cltx::outcome fast = fast_paths{queue_, envelope.function, current}.run(transfer);
+      if (!fast.declined()) return fast.code;
+      current.done = {};
+      if (const std::optional<cl_int> code = repair_beforehand(current, faults(), transfer)) return *code;
+      const cl_int code = to_driver();
+      if (code == CL_SUCCESS) return code;
+      // The call is valid, so a driver that finds fault with it is wrong.
+      return repair_refusal(current, faults(), transfer, code);
+    });
   }
 
-  template <class Destination, class Value>
-  cl_int submit(const cltx::submission<>& envelope, const cltx::fill_command<Destination, Value>& fill) {
-    command current = begin(envelope);
-    if (fill.region.empty()) return end(envelope, current, fill.type, enqueue_nothing(current, context()));
-    if constexpr (is_buffer<Destination>) {
-      if (const auto destination = locate(fill.destination, fill.region))
-        if (const auto made = queue_.engine->backends.fill(cltx::lower(fill), *destination, current);
-            is_taken(envelope, made))
-          return end(envelope, current, fill.type, made.code);
-    } else if constexpr (is_image<Destination>) {
-      if (queue_.driver_quirks.blocks_in_3d_fills && fill.destination.type == CL_MEM_OBJECT_IMAGE3D)
-        return end(envelope, current, fill.type, fill_by_slices(current, context(), fill));
-      if (!queue_.driver_quirks.truncates_colors) return to_driver();
-      const cltx::fill_color color = unambiguous(fill.value);
-      const auto box = api_box(fill.destination);
-      return end(envelope, current, fill.type, current.enqueue([&](auto... events) {
-        return driver.clEnqueueFillImage(current.queue, fill.destination.memory, color.components,
-                                         box.first.data(), box.second.data(), events...);
-      }));
-    }
-    return to_driver();
+  cl_int submit(const cltx::submission<>& envelope, const cltx::svm_free_command<>& free) {
+    if (lenient_ || free.callback != nullptr || free.pointers.empty()) return to_driver();
+    return as_command(envelope, free.type,
+                      [&](command& current) { return enqueue_svm_free(current, free.pointers); });
   }
 
-  cltx::violation map(const cltx::submission<>&, const auto& command, cltx::mapping& mapped) {
-    mapping_state& live = mapping_state::all();
-    const std::uintptr_t id = cltx::identity(command.side.memory);
-    // The range is claimed under a stand-in for its pointer, since the driver may block.
-    std::unique_lock lock{live.mutex};
-    if (auto found = live.table.add(id, command.range, command.flags, this)) return found;
-    lock.unlock();
-    const cl_int code = queue_.gate.pass([&] { return forward_(mapped); });
-    lock.lock();
-    static_cast<void>(live.table.remove(id, this));
-    if (code != CL_SUCCESS) return {.code = code};
-    live.host_ranges.emplace(cltx::identity(mapped.pointer), command.region.width);
-    return live.table.add(id, command.range, command.flags, mapped.pointer);
+  cltx::violation map(const cltx::submission<>& envelope, const auto& map, cltx::mapping& mapped) {
+    const auto enqueue = [&] {
+      return queue_.order.pass([&] { return map_in_driver(envelope, map, mapped); });
+    };
+    // Nothing would tell of the end of an object that is not tracked.
+    if (find_memory(map.side.memory) == nullptr) return {.code = enqueue()};
+    const bool may_overlap = lenient_ && cltx::is_waived(lenient_->waived, cltx::rule::map_overlapping_write);
+    return mappings::all().map(map.side.memory, may_overlap ? cltx::storage_range{} : map.range, map.flags,
+                               map.region.volume(), mapped.pointer, enqueue);
   }
 
   cltx::violation submit(const cltx::submission<>&, const cltx::unmap_command<>& unmap) {
-    mapping_state& live = mapping_state::all();
-    {
-      const std::lock_guard lock{live.mutex};
-      if (auto found = live.table.remove(cltx::identity(unmap.memory), unmap.pointer)) return found;
-      live.host_ranges.erase(live.host_ranges.find(cltx::identity(unmap.pointer)));
-    }
-    return {.code = to_driver()};
+    return mappings::all().unmap(unmap.memory, unmap.pointer, [&] { return to_driver(); });
   }
 
-  void refused(const cltx::submission<>& envelope, const cltx::violation& found) const {
-    const std::string sentence = fmt::format("{}: {}", envelope.function, found);
-    if (queue_.context->notify != nullptr)
-      queue_.context->notify(sentence.c_str(), nullptr, 0, queue_.context->notify_data);
-    else
-      fmt::print(stderr, "cltx: {}\n", sentence);
+  // Drivers tolerate much, and programs have come to rely on it.
+  void refused(const cltx::submission<>& envelope, const cltx::violation& found) {
+    const auto waiver = cltx::waiver_bit(found.id());
+    if (current_settings.strict || waiver == 0) return queue_.context->report(envelope.function, found);
+    queue_.context->report_once(envelope.function, found);
+    if (!lenient_) lenient_ = queue_.facts;
+    lenient_->waived |= waiver;
+    retries_ = true;
   }
 
  private:
-  // Nothing for memory that is better left to the driver. On a GPU that is the application's own, whose
-  // alignment and whereabouts are unknown, and what it has pinned.
-  [[nodiscard]] std::optional<operand> locate(const cltx::buffer_side<>& side,
-                                              cltx::byte_region /*region*/) const {
-    const memory_state* const state = memories::all().find(side.memory);
-    if (state == nullptr) return std::nullopt;
-    const cl_mem_flags flags = state->facts.memory.flags;
-    const bool aliased = state->is_parent || state->facts.memory.root != 0;
-    if (queue_.engine->is_native ? aliased && queue_.driver_quirks.crashes_on_native_aliases
-                                 : (flags & (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR)) != 0)
-      return std::nullopt;
-    return operand{side.memory, nullptr, (flags & CL_MEM_WRITE_ONLY) == 0, (flags & CL_MEM_READ_ONLY) == 0};
+  [[nodiscard]] const quirks& faults() const { return queue_.engine.traits.faults; }
+
+  cl_int to_driver() { return queue_.order.pass(forward_); }
+
+  // `enqueue(current)` leaves `current.done` empty if the application's call was made as it is.
+  cl_int as_command(const cltx::submission<>& envelope, cl_command_type type, const auto& enqueue) {
+    boost::container::small_vector<cltx::blit::opencl_completion, 4> dependencies;
+    for (cl_event event : envelope.wait_list)
+      dependencies.push_back(cltx::blit::opencl_completion::of(driver, event));
+    command current{.queue = queue_.queue,
+                    .dependencies = {dependencies.data(), dependencies.size()},
+                    .may_wait = envelope.blocking,
+                    .scheduler = queue_.context->only_device != nullptr ? queue_.engine.later : nullptr};
+    current.queue.needs_done = envelope.event != nullptr || commands_may_bypass;
+    const cl_int code = enqueue(current);
+    if (code != CL_SUCCESS || current.done.empty()) return code;
+    if (envelope.blocking && !current.done.wait()) return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    if (envelope.event != nullptr) *envelope.event = disguise(std::move(current.done), type);
+    return CL_SUCCESS;
   }
 
-  [[nodiscard]] std::optional<operand> locate(const cltx::host_side& side, cltx::byte_region region) const {
-    if (queue_.engine->stages(region) && mapping_state::all().contains(side.pointer)) return std::nullopt;
-    return operand{.host = side.pointer};
-  }
-
-  [[nodiscard]] cl_context context() const { return queue_.context_handle(); }
-  cl_int to_driver() {
-    cltx::mapping mapped;
-    return queue_.gate.pass([&] { return forward_(mapped); });
-  }
-
-  [[nodiscard]] command begin(const cltx::submission<>& envelope) const {
-    return {{envelope.queue, envelope.wait_list, queue_.in_order, envelope.blocking,
-             envelope.blocking || envelope.event != nullptr},
-            queue_.gate,
-            queue_.driver_quirks.swaps_native_buffers ? 1U : 2U};
-  }
-
-  static bool is_taken(const cltx::submission<>& envelope, const auto& made) {
-    if (current_settings.log) fmt::print(stderr, "cltx: {}: {}\n", envelope.function, made);
-    return !made.declined();
-  }
-
-  static cl_int end(const cltx::submission<>& envelope, command& current, cl_command_type type, cl_int code) {
-    if (code == CL_SUCCESS && envelope.blocking) code = driver.clWaitForEvents(1, &current.last);
-    if (code == CL_SUCCESS && envelope.event != nullptr) *envelope.event = disguise(current, type);
+  // With the flags that 0 stands for, since NVIDIA would take that as read only.
+  template <class Side>
+  static cl_int map_in_driver(const cltx::submission<>& envelope, const cltx::map_command<Side>& map,
+                              cltx::mapping& mapped) {
+    const auto count = static_cast<cl_uint>(envelope.wait_list.size());
+    cl_int code = CL_SUCCESS;
+    if constexpr (is_image<Side>) {
+      const api_box box{map.side};
+      mapped.pointer = driver.clEnqueueMapImage(
+          envelope.queue, map.side.memory, envelope.blocking, map.flags, box.origin.data(), box.region.data(),
+          &mapped.pitch.row, &mapped.pitch.slice, count, envelope.wait_list.data(), envelope.event, &code);
+    } else {
+      mapped.pointer = driver.clEnqueueMapBuffer(envelope.queue, map.side.memory, envelope.blocking,
+                                                 map.flags, map.side.at.offset, map.region.width, count,
+                                                 envelope.wait_list.data(), envelope.event, &code);
+    }
     return code;
   }
 
   queue_state& queue_;
-  forward_function forward_;
+  std::function<cl_int()> forward_;
+  std::optional<cltx::queue_facts> lenient_;  // once a rule has been waived for this call
+  bool retries_ = false;
 };
 
 }  // namespace layer

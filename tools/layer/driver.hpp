@@ -1,11 +1,20 @@
 // The runtime under the layer.
 #pragma once
 
+#include <cltx/backend/blit/opencl/command.hpp>
+
 #include <CL/cl_icd.h>
+
+#include <exception>
 
 namespace layer {
 
 inline cl_icd_dispatch driver;
+
+using command = cltx::blit::opencl_command;
+using operand = cltx::operand<cl_mem>;
+template <class Handle>
+using ref = cltx::blit::opencl_ref<Handle>;
 
 // Zero if the driver refuses the query, as it does for an invalid handle or a name that it does not know.
 template <class T>
@@ -14,8 +23,26 @@ T ask(auto* query, auto handle, cl_uint name) {
   return handle != nullptr && query(handle, name, sizeof value, &value, nullptr) == CL_SUCCESS ? value : T{};
 }
 
-inline bool is_nvidia(cl_device_id device) {
-  return ask<cl_uint>(driver.clGetDeviceInfo, device, CL_DEVICE_VENDOR_ID) == 0x10DE;
+// For bookkeeping that the layer can do without: false if there was no memory or no thread for it.
+bool attempt(const auto& action) noexcept {
+  try {
+    action();
+    return true;
+  } catch (const std::exception&) {
+    return false;
+  }
+}
+
+// Never destroyed, since the driver may call back while the process exits.
+template <class T>
+T& everlasting() noexcept {
+  union holder {
+    holder() : value{} {}
+    ~holder() {}
+    T value;
+  };
+  static holder only;
+  return only.value;
 }
 
 }  // namespace layer

@@ -3,48 +3,85 @@
 
 #include "native_backend.hpp"
 #include "settings.hpp"
-#include "shared_launcher.hpp"
+#include "workers.hpp"
 
 #include <cltx/backend/blit.hpp>
+#include <cltx/backend/blit/opencl/image_blitter.hpp>
+#include <cltx/backend/blit/opencl_launcher.hpp>
 #include <cltx/backend/policy.hpp>
 
 namespace layer {
 
+// Ends each policy, so that no transfer is pressed on a backend that it does not suit. Whoever sees its name
+// in the answer makes the application's own call.
+struct driver_backend {
+  static constexpr char name[] = "driver";
+
+  static cltx::outcome copy(const cltx::copy_plan&, const operand&, const operand&, command&) {
+    return passed_on;
+  }
+  static cltx::outcome fill(const cltx::fill_plan&, const operand&, command&) { return passed_on; }
+
+  static constexpr cltx::outcome passed_on = cltx::outcome::accept("the call is passed on");
+};
+
+struct thresholds {
+  static constexpr std::size_t KiB = 1024;
+  using threshold = cltx::blit::threshold;
+
+  threshold on_device = threshold::never();
+  threshold blocking = threshold::never();  // of pageable memory
+  threshold deferred = threshold::never();  // the same without blocking, which must also pay for a thread
+  threshold pinned = threshold::never();
+  threshold image_kernels = threshold::never();
+  threshold native = threshold::never();
+
+  static thresholds of(fast_path path) {
+    const bool forced = current_settings.backend != backend_choice::automatic;
+    if (path == fast_path::host) return {.native = forced ? threshold{} : threshold{512 * KiB, 4096}};
+    if (path == fast_path::none) return {};
+    if (forced) return {{}, {}, {}, {}, {}};
+    return {.on_device = {},
+            .blocking = {512 * KiB, 1024},
+            .deferred = {1024 * KiB, 8192},
+            .pinned = threshold::of_rows(8192),
+            .image_kernels = {4096 * KiB, SIZE_MAX}};
+  }
+};
+
 struct engine {
-  using blit_backend = cltx::blit_backend<shared_launcher, threaded_host>;
+  using blit_backend = cltx::blit_backend<cltx::blit::opencl_launcher, threaded_host>;
+  using policy = cltx::policy<blit_backend, native_backend, driver_backend>;
 
   engine(cl_context context, cl_device_id device)
-      : is_native{native_threshold(device).bytes != never},
-        least{blit_thresholds(device)},
-        launcher{driver, context, device},
-        backends{blit_backend{launcher, least}, native_threshold(device)} {}
+      : traits{device},
+        least{thresholds::of(traits.path)},
+        later{traits.path == fast_path::blit ? workers::only() : nullptr},
+        launcher{driver, context, device, builder()},
+        images{launcher.device(),
+               traits.is_nvidia ? cltx::blit::float_bits::kept : cltx::blit::float_bits::may_change,
+               builder()},
+        native{traits.path == fast_path::host ? probe_native_kernels(launcher.device()) : native_abilities{}},
+        blocking{policy_from(least.blocking)},
+        deferred{policy_from(least.deferred)} {}
 
-  [[nodiscard]] bool stages(cltx::byte_region region) const { return least.staged.reached_by(region); }
-
-  bool is_native;
-  cltx::blit::thresholds least;
-  shared_launcher launcher;
-  cltx::policy<blit_backend, native_backend> backends;  // what both decline goes to the driver
+  const device_traits traits;
+  const thresholds least;
+  cltx::scheduler* const later;
+  cltx::blit::opencl_launcher launcher;
+  const cltx::blit::image_blitter images;
+  const native_abilities native;
+  policy blocking, deferred;
 
  private:
-  static constexpr std::size_t never = SIZE_MAX, KiB = 1024;
-
-  // Only NVIDIA's driver has been measured.
-  static cltx::blit::thresholds blit_thresholds(cl_device_id device) {
-    if (current_settings.backend == backend_choice::blit) return {};
-    if (current_settings.backend != backend_choice::automatic || !is_nvidia(device))
-      return {{never, never}, {never, never}};
-    return {.on_device = {}, .staged = {512 * KiB, 1024}};
+  // A backend that was asked for by name takes the first transfer too.
+  [[nodiscard]] cltx::scheduler* builder() const {
+    return current_settings.backend == backend_choice::automatic ? later : nullptr;
   }
 
-  static cltx::blit::threshold native_threshold(cl_device_id device) {
-    const bool able =
-        (ask<cl_device_type>(driver.clGetDeviceInfo, device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0 &&
-        (ask<cl_device_exec_capabilities>(driver.clGetDeviceInfo, device, CL_DEVICE_EXECUTION_CAPABILITIES) &
-         CL_EXEC_NATIVE_KERNEL) != 0;
-    if (able && current_settings.backend == backend_choice::host) return {};
-    if (able && current_settings.backend == backend_choice::automatic) return {512 * KiB, 4096};
-    return {never, never};
+  policy policy_from(cltx::blit::threshold pageable) {
+    return policy{blit_backend{launcher, {least.on_device, pageable, least.pinned}, cpu()},
+                  native_backend{native, least.native}, driver_backend{}};
   }
 };
 

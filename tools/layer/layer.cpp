@@ -1,5 +1,6 @@
-// The layer's dispatch table, and the two functions through which the ICD loader installs it.
+// The layer's dispatch table, and the functions through which the ICD loader installs it.
 #include "adapter.hpp"
+#include "creation.hpp"
 
 #include <cltx/entry/dispatch.hpp>
 #include <cltx/info.hpp>
@@ -13,50 +14,43 @@ namespace layer {
 namespace {
 
 cl_icd_dispatch own_table;
+bool is_installed = false;
 
 // The driver's function in the slot that `Shim` has taken over.
 template <class Shim>
 typename Shim::pointer original;
 
+// A map returns a pointer, and its code through its last argument.
+template <class Result>
+Result result_of(cl_int code, [[maybe_unused]] auto... arguments) {
+  if constexpr (std::same_as<Result, cl_int>) {
+    return code;
+  } else {
+    if (cl_int* const errcode_ret = std::get<cl_int*>(std::tuple{arguments...})) *errcode_ret = code;
+    return nullptr;
+  }
+}
+
 template <class Shim, class Result, class... Arguments>
-Result CL_API_CALL intercept(cl_command_queue handle, Arguments... arguments) {
-  // A queue that was made out of the layer's sight, by an extension, is the driver's to judge.
-  queue_state* const queue = queues::all().find(handle);
-  if (queue == nullptr) return original<Shim>(handle, arguments...);
-  const auto forward = [&]([[maybe_unused]] cltx::mapping& mapped) {
-    if constexpr (std::same_as<Result, cl_int>) {
+Result CL_API_CALL intercept(cl_command_queue handle, Arguments... arguments) try {
+  const std::shared_ptr<queue_state> queue = find_queue(handle);
+  if (!queue) return original<Shim>(handle, arguments...);
+  const auto forward = [&]() -> cl_int {
+    if constexpr (std::same_as<Result, cl_int>)
       return original<Shim>(handle, arguments...);
-    } else {
-      // A map's results go back to the application through the shim.
-      cl_int code = CL_SUCCESS;
-      std::tuple own{handle, arguments...};
-      std::get<cl_int*>(own) = &code;
-      std::get<3>(own) = cltx::effective_map_flags(std::get<3>(own));  // NVIDIA takes 0 as read only
-      if constexpr (std::same_as<const Shim, decltype(cltx::enqueue_map_image<adapter>)>)
-        std::tie(std::get<6>(own), std::get<7>(own)) = std::pair{&mapped.pitch.row, &mapped.pitch.slice};
-      mapped.pointer = std::apply(original<Shim>, own);
-      return code;
-    }
+    else
+      return CL_INVALID_OPERATION;  // the adapter makes a map's call itself
   };
   adapter for_this_call{*queue, std::cref(forward)};
-  return Shim::with(for_this_call, handle, arguments...);
-}
-
-// Kernels and the like only pass their queue's gate.
-template <auto Slot, class... Arguments>
-cl_int CL_API_CALL pass_gate(cl_command_queue handle, Arguments... arguments) {
-  const auto enqueue = [&] { return (driver.*Slot)(handle, arguments...); };
-  queue_state* const queue = queues::all().find(handle);
-  return queue != nullptr ? queue->gate.pass(enqueue) : enqueue();
-}
-
-template <auto... Slots>
-void install_gate(cl_icd_dispatch& table) {
-  ((table.*Slots = pass_gate<Slots>), ...);
+  for (;;) {
+    const Result result = Shim::with(for_this_call, handle, arguments...);
+    if (!for_this_call.must_retry()) return result;
+  }
+} catch (const std::exception&) {
+  return result_of<Result>(CL_OUT_OF_HOST_MEMORY, arguments...);
 }
 
 void build(cl_icd_dispatch& table) {
-  using slots = cl_icd_dispatch;
   const auto take_over = []<class Shim>(auto& slot, Shim) {
     original<Shim> = std::exchange(slot, static_cast<typename Shim::pointer>(intercept<Shim>));
   };
@@ -64,13 +58,9 @@ void build(cl_icd_dispatch& table) {
   cltx::install_buffer_shims<adapter>(table, take_over);
   cltx::install_image_shims<adapter>(table, take_over);
   cltx::install_svm_shims<adapter>(table, take_over);
-  install_gate<&slots::clEnqueueNDRangeKernel, &slots::clEnqueueTask, &slots::clEnqueueNativeKernel,
-               &slots::clEnqueueMarker, &slots::clEnqueueMarkerWithWaitList, &slots::clEnqueueBarrier,
-               &slots::clEnqueueBarrierWithWaitList, &slots::clEnqueueWaitForEvents,
-               &slots::clEnqueueAcquireGLObjects, &slots::clEnqueueReleaseGLObjects,
-               &slots::clEnqueueAcquireEGLObjectsKHR, &slots::clEnqueueReleaseEGLObjectsKHR>(table);
-  install_object_tracking(table);
-  install_event_tracking(table);
+  for (auto* install : {install_queue_tracking, install_creation, install_memory_queries,
+                        install_svm_tracking, install_event_tracking, install_extension_tracking})
+    install(table);
 }
 
 }  // namespace
@@ -93,14 +83,29 @@ clInitLayer(cl_uint entries, const cl_icd_dispatch* target, cl_uint* entries_ret
   if (target == nullptr || entries_ret == nullptr || table_ret == nullptr || entries < needed)
     return CL_INVALID_VALUE;
   // Listed twice, the layer would become its own driver.
-  if (layer::driver.clFinish != nullptr) return CL_INVALID_OPERATION;
+  if (layer::is_installed) return CL_INVALID_OPERATION;
   layer::current_settings = layer::settings::from_environment();
   *entries_ret = std::min<cl_uint>(entries, sizeof(cl_icd_dispatch) / sizeof(void*));
   std::memcpy(&layer::driver, target, *entries_ret * sizeof(void*));
   layer::build(layer::own_table);
+  layer::is_installed = true;
   *table_ret = &layer::own_table;
   return CL_SUCCESS;
 } catch (const std::exception& problem) {
-  fmt::print(stderr, "cltx: the layer is not loaded: {}\n", problem.what());
+  std::fprintf(stderr, "cltx: the layer is not loaded: %s\n", problem.what());
   return CL_INVALID_VALUE;
+}
+
+// Newer loaders look for this one alone. No property has been defined yet.
+extern "C" [[gnu::visibility("default")]] cl_int CL_API_CALL
+clInitLayerWithProperties(cl_uint entries, const cl_icd_dispatch* target, cl_uint* entries_ret,
+                          const cl_icd_dispatch** table_ret, const cl_properties* properties) {
+  if (properties != nullptr && *properties != 0) return CL_INVALID_PROPERTY;
+  return clInitLayer(entries, target, entries_ret, table_ret);
+}
+
+// Such a loader may be unloaded and loaded again, while the layer stays in memory.
+extern "C" [[gnu::visibility("default")]] cl_int CL_API_CALL clDeinitLayer() {
+  layer::is_installed = false;
+  return CL_SUCCESS;
 }

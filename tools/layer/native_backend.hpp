@@ -2,18 +2,29 @@
 // the driver supplies the buffers' addresses.
 #pragma once
 
-#include "command.hpp"
 #include "common/threaded_host.hpp"
+#include "device_traits.hpp"
 
-#include <cltx/backend/blit.hpp>
+#include <cltx/backend/blit/thresholds.hpp>
+
+#include <array>
 
 namespace layer {
+
+inline const threaded_host& cpu() { return everlasting<threaded_host>(); }
 
 class native_backend {
  public:
   static constexpr const char* name = "host";
+  using handle = cl_mem;
+  using completion = cltx::blit::opencl_completion;
 
-  explicit native_backend(cltx::blit::threshold least) : least_{least} {}
+  native_backend(native_abilities able, cltx::blit::threshold least) : able_{able}, least_{least} {}
+
+  [[nodiscard]] cltx::outcome suits(const auto& plan, const auto&... /*operands*/) const {
+    if (least_.reached_by(plan.region)) return cltx::outcome::accept();
+    return cltx::outcome::decline("the transfer is too small to gain, or the device is no CPU");
+  }
 
   cltx::outcome copy(const cltx::copy_plan& plan, const operand& source, const operand& destination,
                      command& current) const {
@@ -27,47 +38,47 @@ class native_backend {
   template <class Plan>
   struct arguments {
     Plan plan;
-    void* addresses[2];  // the destination's is last
-    bool one_buffer;
+    void *source, *destination;
+    bool within_one_buffer;  // a driver need not take a buffer twice, so only `destination` is set
   };
 
-  static const threaded_host& cpu() {
-    static const threaded_host only;
-    return only;
-  }
-
   static cltx::outcome run(const arguments<cltx::copy_plan>& job) {
-    return cpu().copy(job.plan, job.addresses[job.one_buffer ? 1 : 0], job.addresses[1]);
+    return cpu().copy(job.plan, job.within_one_buffer ? job.destination : job.source, job.destination);
   }
   static cltx::outcome run(const arguments<cltx::fill_plan>& job) {
-    return cpu().fill(job.plan, job.addresses[1]);
+    return cpu().fill(job.plan, job.destination);
   }
 
   template <class Plan>
   cltx::outcome enqueue(const Plan& plan, const operand& source, const operand& destination,
                         command& current) const {
-    if (!least_.reached_by(plan.region))
-      return cltx::outcome::decline("the transfer is too small to gain, or the device is no CPU");
-    if (!source.kernel_reads || !destination.kernel_writes)
+    if (!source.kernels_read() || !destination.kernels_write())
       return cltx::outcome::decline("a buffer's flags bar a kernel from it");
-    arguments<Plan> job{plan, {source.host, destination.host}, source.buffer == destination.buffer};
-    const cl_mem buffers[] = {source.buffer, destination.buffer};
-    const void* places[] = {static_cast<void*>(&job.addresses[0]), static_cast<void*>(&job.addresses[1])};
-    const cl_uint first = source.buffer == nullptr || job.one_buffer ? 1 : 0,
-                  count = (destination.buffer == nullptr ? 1 : 2) - first;
-    if (count > current.native_buffer_limit)
+    arguments<Plan> job{plan, source.host, destination.host, source.handle == destination.handle};
+    std::array<cl_mem, 2> buffers{};
+    std::array<const void*, 2> places{};
+    cl_uint count = 0;
+    const auto pass = [&](const operand& memory, void* const& place) {
+      buffers[count] = memory.handle;
+      places[count++] = static_cast<const void*>(&place);
+    };
+    if (source.has_handle() && !job.within_one_buffer) pass(source, job.source);
+    if (destination.has_handle()) pass(destination, job.destination);
+    if (!(count == 1 ? able_.one_buffer : able_.two_buffers))
       return cltx::outcome::decline("the driver would mishandle these buffers in a native kernel");
+
     const auto kernel = [](void* copied) {
       static_cast<void>(run(*static_cast<const arguments<Plan>*>(copied)));
     };
-    const cl_int code = current.enqueue([&](auto... events) {
-      return driver.clEnqueueNativeKernel(current.queue, kernel, &job, sizeof job, count, buffers + first,
-                                          places + first, events...);
+    return run_steps(current, "as a native kernel", [&] {
+      return enqueue_step(current, [&](auto... tail) {
+        return driver.clEnqueueNativeKernel(current.queue.handle, kernel, &job, sizeof job, count,
+                                            buffers.data(), places.data(), tail...);
+      });
     });
-    return code == CL_SUCCESS ? cltx::outcome::accept("as a native kernel")
-                              : cltx::outcome::decline("the driver refused the native kernel");
   }
 
+  native_abilities able_;
   cltx::blit::threshold least_;
 };
 

@@ -1,42 +1,15 @@
 // Valid calls that some drivers get wrong, said again in a way that every driver gets right.
 #pragma once
 
+#include "device_traits.hpp"
 #include "image_repairs.hpp"
-#include "objects.hpp"
 
-#include <cltx/command/commands.hpp>
+#include <optional>
 
 namespace layer {
 
-template <class Side>
-concept is_host = std::same_as<Side, cltx::host_side>;
-template <class Side>
-concept is_buffer = std::same_as<Side, cltx::buffer_side<>>;
-template <class Side>
-concept is_image = std::same_as<Side, cltx::image_side<>>;
-template <class Source, class Destination>
-concept buffer_copy =
-    !is_image<Source> && !is_image<Destination> && !(is_host<Source> && is_host<Destination>);
-
-// An empty transfer still waits for its turn and has an event.
-inline cl_int enqueue_nothing(command& current, cl_context context) {
-  // With no wait list a marker would wait for all of an out-of-order queue, which a transfer does not.
-  cl_event done = nullptr;
-  if (!current.in_order && current.wait_list.empty()) {
-    done = driver.clCreateUserEvent(context, nullptr);
-    if (done == nullptr) return CL_OUT_OF_HOST_MEMORY;
-    driver.clSetUserEventStatus(done, CL_COMPLETE);
-  }
-  const cl_int code = current.enqueue([&](cl_uint count, const cl_event* list, cl_event* event) {
-    return driver.clEnqueueMarkerWithWaitList(current.queue, done != nullptr ? 1 : count,
-                                              done != nullptr ? &done : list, event);
-  });
-  if (done != nullptr) driver.clReleaseEvent(done);
-  return code;
-}
-
 // Names a sub-buffer's bytes by its parent; false if the side is no sub-buffer.
-inline bool move_to_parent(cltx::buffer_side<>& side) {
+inline bool move_to_parent(buffer_side& side) {
   const cltx::memory_facts facts = describe(side.memory);
   if (facts.root == 0) return false;
   side.memory = reinterpret_cast<cl_mem>(facts.root);
@@ -44,7 +17,7 @@ inline bool move_to_parent(cltx::buffer_side<>& side) {
   return true;
 }
 
-inline bool move_to_parent(cltx::image_side<>&) { return false; }
+inline bool move_to_parent(image_side&) { return false; }
 
 // Whether a copy between memory objects must not reach this driver as it is. It may be changed to suit.
 template <class Source, class Destination>
@@ -67,16 +40,18 @@ cl_int enqueue_rect(command& current, const auto& source, const auto& destinatio
   const std::size_t from[3] = {plan.source.offset}, to[3] = {plan.destination.offset};
   const std::size_t region[] = {plan.region.width, plan.region.height, plan.region.depth};
   const cltx::byte_pitch in = plan.source.pitch, out = plan.destination.pitch;
-  return current.enqueue([&](auto... events) {
+  return enqueue_step(current, [&](auto... tail) {
     if constexpr (requires { destination.pointer; })
-      return driver.clEnqueueReadBufferRect(current.queue, source.memory, CL_FALSE, from, to, region, in.row,
-                                            in.slice, out.row, out.slice, destination.pointer, events...);
+      return driver.clEnqueueReadBufferRect(current.queue.handle, source.memory, CL_FALSE, from, to, region,
+                                            in.row, in.slice, out.row, out.slice, destination.pointer,
+                                            tail...);
     else if constexpr (requires { source.pointer; })
-      return driver.clEnqueueWriteBufferRect(current.queue, destination.memory, CL_FALSE, to, from, region,
-                                             out.row, out.slice, in.row, in.slice, source.pointer, events...);
+      return driver.clEnqueueWriteBufferRect(current.queue.handle, destination.memory, CL_FALSE, to, from,
+                                             region, out.row, out.slice, in.row, in.slice, source.pointer,
+                                             tail...);
     else
-      return driver.clEnqueueCopyBufferRect(current.queue, source.memory, destination.memory, from, to,
-                                            region, in.row, in.slice, out.row, out.slice, events...);
+      return driver.clEnqueueCopyBufferRect(current.queue.handle, source.memory, destination.memory, from, to,
+                                            region, in.row, in.slice, out.row, out.slice, tail...);
   });
 }
 
@@ -98,25 +73,62 @@ cl_int copy_in_simpler_calls(command& current, const cltx::copy_command<Source, 
   return CL_SUCCESS;
 }
 
+// Between one side of a copy and a buffer in which it lies packed; a read fills that buffer.
+template <class Side>
+cl_int copy_side(command& current, const quirks& faults, cltx::direction way, const Side& side,
+                 cltx::byte_region region, cl_mem packed) {
+  if constexpr (is_image<Side>) {
+    if (faults.confuses_layers && is_beyond_first_1d_layer(side))
+      return copy_packed_layers(current, way, side, packed);
+    return copy_packed(current, way, side, packed);
+  } else {
+    const Side other{packed, {0, cltx::byte_pitch{}.resolved(region)}};
+    if (way == cltx::direction::read)
+      return copy_in_simpler_calls(current, cltx::copy_command{0, side, other, region});
+    return copy_in_simpler_calls(current, cltx::copy_command{0, other, side, region});
+  }
+}
+
 // For a copy that the driver cannot do in one step, as when it takes disjoint regions to overlap.
-cl_int copy_through_temporary(command& current, const queue_state& queue, const auto& copy) {
+cl_int copy_through_temporary(command& current, const quirks& faults, const auto& copy) {
   cl_int code = CL_SUCCESS;
-  const temporary packed{
-      driver.clCreateBuffer(queue.context_handle(), 0, copy.region.volume(), nullptr, &code),
-      driver.clReleaseMemObject};
-  const auto hop = [&]<class Side>(const Side& side, bool inward) {
-    if constexpr (is_image<Side>) {
-      return queue.driver_quirks.confuses_layers && is_beyond_first_1d_layer(side)
-                 ? copy_packed_layers(current, queue.context_handle(), side, packed.get(), inward)
-                 : copy_packed(current, side, packed.get(), 0, inward);
-    } else {
-      const Side other{packed.get(), {0, cltx::byte_pitch{}.resolved(copy.region)}};
-      return copy_in_simpler_calls(
-          current, cltx::copy_command{0, inward ? side : other, inward ? other : side, copy.region});
-    }
-  };
-  if (code == CL_SUCCESS) code = hop(copy.source, true);
-  return code == CL_SUCCESS ? hop(copy.destination, false) : code;
+  const ref<cl_mem> packed{
+      driver, driver.clCreateBuffer(current.queue.context, 0, copy.region.volume(), nullptr, &code)};
+  if (code != CL_SUCCESS) return code;
+  code = copy_side(current, faults, cltx::direction::read, copy.source, copy.region, packed.get());
+  if (code != CL_SUCCESS) return code;
+  return copy_side(current, faults, cltx::direction::write, copy.destination, copy.region, packed.get());
+}
+
+template <class Transfer>
+concept between_objects = requires(Transfer copy) {
+  copy.source.memory;
+  copy.destination.memory;
+};
+
+// The code of a transfer that must not reach this driver as it is; nothing for any other.
+template <class Transfer>
+std::optional<cl_int> repair_beforehand(command& current, const quirks& faults, const Transfer& transfer) {
+  if constexpr (between_objects<Transfer>) {
+    if (Transfer repaired = transfer; needs_temporary(repaired, faults))
+      return copy_through_temporary(current, faults, repaired);
+  } else if constexpr (requires { transfer.value.format; }) {
+    if (cltx::pixel_size(transfer.value.format) == 0) return std::nullopt;
+    if (faults.blocks_in_3d_fills && transfer.destination.type == CL_MEM_OBJECT_IMAGE3D)
+      return fill_by_slices(current, transfer);
+    if (faults.truncates_colors) return fill_unambiguously(current, transfer);
+  }
+  return std::nullopt;
+}
+
+// The code of a transfer that the driver has refused with `code`.
+template <class Transfer>
+cl_int repair_refusal(command& current, const quirks& faults, const Transfer& transfer, cl_int code) {
+  if constexpr (between_objects<Transfer>)
+    if (code == CL_MEM_COPY_OVERLAP) return copy_through_temporary(current, faults, transfer);
+  if constexpr (requires { copy_in_simpler_calls(current, transfer); })
+    if (code == CL_INVALID_VALUE) return copy_in_simpler_calls(current, transfer);
+  return code;
 }
 
 }  // namespace layer

@@ -18,14 +18,19 @@ enum class backend_choice { automatic, blit, host, none };
 struct settings {
   backend_choice backend = backend_choice::automatic;
   bool log = false;
+  bool strict = false;  // refuse a call that breaks a waivable rule, too
 
   // Throws for a value that is not listed.
   static settings from_environment() {
     return {static_cast<backend_choice>(index_of("CLTX_LAYER_BACKEND", {"auto", "blit", "host", "none"})),
-            index_of("CLTX_LAYER_LOG", {"0", "1", "off", "on", "false", "true", "no", "yes"}) % 2 == 1};
+            is_on("CLTX_LAYER_LOG"), is_on("CLTX_LAYER_STRICT")};
   }
 
  private:
+  static bool is_on(const char* variable) {
+    return index_of(variable, {"0", "1", "off", "on", "false", "true", "no", "yes"}) % 2 == 1;
+  }
+
   static std::ptrdiff_t index_of(const char* variable, const std::vector<std::string>& values) {
     const char* const text = std::getenv(variable);
     const std::string value =

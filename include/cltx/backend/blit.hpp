@@ -1,121 +1,116 @@
-// The backend that moves bytes with kernels. Copies and fills within a device are asynchronous. A copy from
-// or to host memory is staged, and has ended when the call returns.
+// The backend that moves bytes with kernels. With a launcher that can, it also stages host memory.
 #pragma once
 
+#include <cltx/backend/blit/buffer_hop.hpp>
 #include <cltx/backend/blit/launcher.hpp>
+#include <cltx/backend/blit/thresholds.hpp>
 #include <cltx/backend/host.hpp>
-#include <cltx/backend/staging.hpp>
 
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
 #include <utility>
 
 CLTX_BEGIN_NAMESPACE
-
-namespace blit {
-
-struct threshold {
-  std::size_t bytes = 0, rows = 0;  // either is enough
-
-  [[nodiscard]] constexpr bool reached_by(byte_region region) const {
-    return !region.empty() && (region.volume() >= bytes || region.height * region.depth >= rows);
-  }
-};
-
-// The backend declines what is smaller, for a policy in which the driver comes next.
-struct thresholds {
-  threshold on_device = {}, staged = {};
-};
-
-// Each processor packs its own side, where the strides are cheap, and only packed bytes cross the link.
-template <class Launcher, class Host>
-struct hops {
-  Launcher& runtime;
-  typename Launcher::command& command;
-  const Host& cpu;
-  const memory<typename Launcher::buffer>&source, &destination;
-
-  outcome load(std::size_t slot, copy_plan plan) {
-    plan.destination.offset = slot * slot_size;
-    if (source.host != nullptr)
-      return cpu.copy(plan, source.host, runtime.host_slots(), host::dma::reads_destination);
-    if (plan.region.height == 1)
-      return runtime.download(command, slot, source.buffer, plan.source.offset, plan.region.width);
-    const outcome packed = runtime.launch(command, launch_for(plan), source.buffer, runtime.device_slots());
-    return packed.accepted() ? runtime.download(command, slot, runtime.device_slots(), slot * slot_size,
-                                                plan.region.volume())
-                             : packed;
-  }
-
-  outcome store(std::size_t slot, copy_plan plan) {
-    plan.source.offset = slot * slot_size;
-    if (destination.host != nullptr)
-      return cpu.copy(plan, runtime.host_slots(), destination.host, host::dma::overwrites_source);
-    if (plan.region.height == 1)
-      return runtime.upload(command, slot, destination.buffer, plan.destination.offset, plan.region.width);
-    const outcome sent =
-        runtime.upload(command, slot, runtime.device_slots(), slot * slot_size, plan.region.volume());
-    return sent.accepted()
-               ? runtime.launch(command, launch_for(plan), runtime.device_slots(), destination.buffer)
-               : sent;
-  }
-
-  outcome wait(std::size_t slot) { return runtime.wait(command, slot); }
-};
-
-}  // namespace blit
 
 template <blit::launcher Launcher, class Host = host_backend<>>
 class blit_backend {
  public:
   static constexpr const char* name = "blit";
-  using memory = blit::memory<typename Launcher::buffer>;
-  using command = typename Launcher::command;
+  static constexpr bool thread_safe = thread_safe_backend<Launcher>;
+  using handle = typename Launcher::handle;
+  using completion = typename Launcher::completion;
+  using operand = cltx::operand<handle>;
+  using command = cltx::command<completion>;
 
-  // The launcher must outlive the backend, which is as thread-safe as it is.
+  // The launcher must outlive the backend. Only staging needs `cpu`.
   explicit blit_backend(Launcher& runtime, blit::thresholds least = {}, Host cpu = Host{})
       : runtime_{&runtime}, least_{least}, cpu_{std::move(cpu)} {}
 
-  outcome copy(const copy_plan& plan, const memory& source, const memory& destination,
-               command& current) const {
-    if (source.host != nullptr || destination.host != nullptr)
-      return stage(plan, source, destination, current);
-    if (!source.kernel_reads) return forbidden;
+  outcome suits(const copy_plan& plan, const operand& source, const operand& destination) const {
+    if (source.has_handle() && destination.has_handle())
+      return launch_suits(plan.region, source, destination);
+    const bool pinned = source.where.is_pinned() || destination.where.is_pinned();
+    if (!(pinned ? least_.pinned : least_.pageable).reached_by(plan.region)) return too_small;
+    if (pinned && plan.region.width >= blit::narrowest_dma_row) return outcome::decline("the rows are wide");
+    if (blit::is_contiguous(plan.region, source.has_handle() ? plan.source : plan.destination))
+      return outcome::accept();
+    return advice_of_launcher(plan.region, source, destination);
+  }
+
+  outcome suits(const fill_plan& plan, const operand& destination) const {
+    return launch_suits(plan.region, {}, destination);
+  }
+
+  outcome copy(copy_plan plan, operand source, operand destination, command& current) const {
+    if (!source.has_handle() && !destination.has_handle()) return in_host_memory;
+    if (!source.has_handle()) return cross_link(direction::write, plan, destination, source, current);
+    if (!destination.has_handle()) return cross_link(direction::read, plan, source, destination, current);
+    if (!source.kernels_read()) return forbidden;
+    align(source, plan.source);
+    align(destination, plan.destination);
     return launch(plan, source, destination, current);
   }
 
-  outcome fill(const fill_plan& plan, const memory& destination, command& current) const {
-    if (destination.host != nullptr) return outcome::decline("the destination is in host memory");
+  outcome fill(fill_plan plan, operand destination, command& current) const {
+    if (!destination.has_handle()) return in_host_memory;
     if (!blit::can_fill(plan)) return outcome::decline("the pattern does not tile the buffer");
+    align(destination, plan.destination);
     return launch(plan, {}, destination, current);
   }
 
  private:
   static constexpr outcome forbidden = outcome::decline("a buffer's flags bar a kernel from it");
   static constexpr outcome too_small = outcome::decline("the transfer is too small to gain");
+  static constexpr outcome in_host_memory = outcome::decline("no operand is within a kernel's reach");
 
-  outcome launch(const auto& plan, const memory& source, const memory& destination, command& current) const {
-    if (!destination.kernel_writes) return forbidden;
-    if (!least_.on_device.reached_by(plan.region)) return too_small;
-    if (const outcome built = runtime_->prepare(); !built.accepted()) return built;
-    return runtime_->launch(current, blit::launch_for(plan), source.buffer, destination.buffer);
+  outcome launch_suits(byte_region region, const operand& source, const operand& destination) const {
+    if (!least_.on_device.reached_by(region)) return too_small;
+    return advice_of_launcher(region, source, destination);
   }
 
-  outcome stage(const copy_plan& plan, const memory& source, const memory& destination,
-                command& current) const {
+  outcome advice_of_launcher(byte_region region, const operand& source, const operand& destination) const {
+    return suitability(*runtime_, region, source, destination);
+  }
+
+  // The kernels need an aligned start, which an object has and an address may lack.
+  static void align(operand& memory, layout& at) {
+    if constexpr (std::is_same_v<handle, void*>) {
+      const auto address = reinterpret_cast<std::uintptr_t>(memory.handle);
+      const std::size_t excess = address % blit::unit_size;
+      memory.handle = reinterpret_cast<void*>(address - excess);
+      at.offset += excess;
+    }
+  }
+
+  outcome launch(const auto& plan, const operand& source, const operand& destination,
+                 command& current) const {
+    if (!destination.kernels_write()) return forbidden;
+    if (plan.region.empty())
+      return run_in_turn(current, cpu_work::computes,
+                         [] { return outcome::accept("there is nothing to move"); });
+    if (const outcome built = runtime_->prepare(); !built.accepted()) return built;
+    return runtime_->launch(current, blit::launch_for(plan), source, destination);
+  }
+
+  outcome cross_link(direction way, const copy_plan& plan, const operand& buffer, const operand& host,
+                     command& current) const {
     if constexpr (blit::staging_launcher<Launcher>) {
-      const bool upload = source.host != nullptr;
-      if (upload && destination.host != nullptr) return outcome::decline("both operands are in host memory");
-      if (!least_.staged.reached_by(plan.region)) return too_small;
-      const layout on_device = upload ? plan.destination : plan.source;
-      if (plan_copy(plan.region, on_device, on_device).region.height > 1) {
-        if (!(upload ? destination.kernel_writes : source.kernel_reads)) return forbidden;
+      if (host.host == nullptr) return outcome::decline("nothing can address an operand");
+      const bool reads = way == direction::read;
+      const layout in_buffer = reads ? plan.source : plan.destination;
+      const layout in_host = reads ? plan.destination : plan.source;
+      if (!blit::is_contiguous(plan.region, in_buffer)) {
+        if (!(reads ? buffer.kernels_read() : buffer.kernels_write())) return forbidden;
         if (const outcome built = runtime_->prepare(); !built.accepted()) return built;
+        if (host.where.is_pinned() && blit::is_contiguous(plan.region, in_host)) {
+          const outcome direct = runtime_->copy_pinned(current, way, plan, buffer.handle, host.host);
+          if (!direct.declined()) return direct;
+        }
       }
-      if (const outcome begun = runtime_->begin_staging(current); !begun.accepted()) return begun;
-      // Smaller pieces for a smaller transfer, so that its two hops still overlap.
-      const std::size_t piece =
-          std::clamp(std::bit_ceil(plan.region.volume() / 8), blit::slot_size / 4, blit::slot_size);
-      blit::hops<Launcher, Host> hops{*runtime_, current, cpu_, source, destination};
-      return copy_staged(plan, {piece, blit::slot_count, upload ? 0 : blit::slot_count - 1}, hops);
+      auto kept = runtime_->keep(buffer.handle);
+      return stage({way, plan.region, host.host, in_host}, runtime_->lanes(), cpu_,
+                   blit::buffer_hop<decltype(kept)>{way, std::move(kept), in_buffer}, current);
     } else {
       return outcome::decline("the launcher cannot stage host memory");
     }

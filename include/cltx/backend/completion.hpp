@@ -28,7 +28,8 @@ concept completion = std::semiregular<Completion> && (opens<Completion> || queue
                        { end.result() } -> std::same_as<std::optional<cl_int>>;
                        // True if it has succeeded.
                        { end.wait() } -> std::same_as<bool>;
-                       // Runs the job once it has ended, perhaps at once. The job must not wait.
+                       // Runs the job once it has ended, or at once if it cannot be watched. The job must not
+                       // wait.
                        end.when_ended(watcher);
                        // Ends one that was opened or supplied.
                        end.finish(code);
@@ -37,7 +38,8 @@ concept completion = std::semiregular<Completion> && (opens<Completion> || queue
 // Finishes `follower` as `leader` ends, with the same result. The two may be of different types.
 template <completion Leader, completion Follower>
 void relay(const Leader& leader, const Follower& follower) {
-  leader.when_ended(make_job([leader, follower] { follower.finish(*leader.result()); }));
+  leader.when_ended(
+      make_job([leader, follower] { follower.finish(leader.result().value_or(CL_OUT_OF_RESOURCES)); }));
 }
 
 CLTX_END_NAMESPACE

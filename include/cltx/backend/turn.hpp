@@ -10,6 +10,7 @@
 #include <memory>
 #include <new>
 #include <optional>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -122,9 +123,10 @@ class deferred_command final : public job {
   }
 
  private:
-  // No thread is woken only to find that the command must wait.
+  // No thread is woken only to find that a dependency is pending. The queue is another matter: if it is idle,
+  // it has got here by the time that a thread has woken, which is sooner than it would call back.
   void start() {
-    for (const Completion& earlier : awaited_) {
+    for (const Completion& earlier : std::span{awaited_}.first(awaited_.size() - 1)) {
       const std::optional<cl_int> result = earlier.result();
       if (!result) return watch(earlier);
       if (*result != CL_SUCCESS) break;

@@ -1,49 +1,49 @@
 // What the blit backend needs of a runtime. opencl_launcher.hpp has one for the OpenCL API.
 #pragma once
 
-#include <cltx/backend/backend.hpp>
 #include <cltx/backend/blit/launch.hpp>
+#include <cltx/backend/command.hpp>
+#include <cltx/backend/host_staging.hpp>
 
 #include <concepts>
 #include <cstddef>
+#include <memory>
 
 CLTX_BEGIN_NAMESPACE
 namespace blit {
 
-// `buffer` is a handle to device memory. `command` is the runtime's record of one transfer: its queue, what
-// it waits for and how it completes. The steps of one command run in the order in which they are started.
+// It may also have `thread_safe`, and `suits(region, source, destination)` to advise against a launch.
 template <class L>
-concept launcher =
-    requires(L& runtime, typename L::command& command, typename L::buffer buffer, const launch& what) {
-      { runtime.prepare() } -> std::same_as<outcome>;  // has the kernels built, or declines
-      { runtime.launch(command, what, buffer, buffer) } -> std::same_as<outcome>;  // source, then destination
+concept launcher = requires(L& runtime, command<typename L::completion>& current, const launch& what,
+                            const operand<typename L::handle>& memory) {
+  // Has the kernels built, or declines.
+  { runtime.prepare() } -> std::same_as<outcome>;
+  // Runs one kernel as the whole command. The source comes first, and is empty for a fill.
+  { runtime.launch(current, what, memory, memory) } -> std::same_as<outcome>;
+};
+
+// A ring of slots in pinned host memory, and the same again on the device. Its steps run in order.
+template <class Lane, class Handle>
+concept lane = staging_lane<Lane> && requires(Lane& ring, std::size_t slot, Handle buffer, std::size_t offset,
+                                              std::size_t size, const launch& what) {
+  { ring.device_slots() } -> std::same_as<Handle>;
+  { ring.upload(slot, buffer, offset, size) } -> std::same_as<outcome>;
+  { ring.download(slot, buffer, offset, size) } -> std::same_as<outcome>;
+  { ring.launch(slot, what, buffer, buffer) } -> std::same_as<outcome>;
+};
+
+// With these too, the backend takes copies between host memory and a buffer.
+template <class L>
+concept staging_launcher =
+    launcher<L> && lane<typename L::lane, typename L::handle> &&
+    requires(L& runtime, typename L::handle buffer, command<typename L::completion>& current, direction way,
+             const copy_plan& plan, void* pinned) {
+      { runtime.lanes() } -> std::same_as<std::shared_ptr<lane_pool<typename L::lane>>>;
+      // Keeps a buffer alive for a transfer that runs later.
+      { runtime.keep(buffer).get() } -> std::same_as<typename L::handle>;
+      // Between a buffer's rows and packed pinned memory, with no work for the CPU. It may decline.
+      { runtime.copy_pinned(current, way, plan, buffer, pinned) } -> std::same_as<outcome>;
     };
-
-inline constexpr std::size_t slot_size = std::size_t{4} << 20, slot_count = 4;
-
-// With these too, the backend takes copies between host memory and a buffer. There are slot_count slots of
-// slot_size bytes, back to back, in pinned host memory and again on the device.
-template <class L>
-concept staging_launcher = launcher<L> && requires(L& runtime, typename L::command& command,
-                                                   typename L::buffer buffer, std::size_t n) {
-  {
-    runtime.begin_staging(command)
-  } -> std::same_as<outcome>;  // returns when the command may run, or declines
-  { runtime.host_slots() } -> std::same_as<std::byte*>;
-  { runtime.device_slots() } -> std::same_as<typename L::buffer>;
-  { runtime.upload(command, n, buffer, n, n) } -> std::same_as<outcome>;  // host slot, buffer, offset, size
-  { runtime.download(command, n, buffer, n, n) } -> std::same_as<outcome>;
-  { runtime.wait(command, n) } -> std::same_as<outcome>;  // for the last upload or download of a slot
-};
-
-// An operand: a buffer, or else host memory. CL_MEM_READ_ONLY and CL_MEM_WRITE_ONLY bind kernels, not
-// transfers.
-template <class Buffer>
-struct memory {
-  Buffer buffer = {};
-  void* host = nullptr;
-  bool kernel_reads = true, kernel_writes = true;
-};
 
 }  // namespace blit
 CLTX_END_NAMESPACE

@@ -1,0 +1,176 @@
+// A command on an OpenCL queue: its steps on the device, or its turn for work of the CPU's.
+#pragma once
+
+#include <cltx/backend/blit/opencl/queue_order.hpp>
+#include <cltx/backend/command.hpp>
+
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+CLTX_BEGIN_NAMESPACE
+namespace blit {
+
+using opencl_command = command<opencl_completion>;
+
+// It does not keep the queue alive.
+struct opencl_queue {
+  opencl_queue() = default;
+  opencl_queue(cl_command_queue queue) : opencl_queue{dispatch_of(queue), queue} {}
+
+  // Asks the driver about the queue, so keep the result.
+  opencl_queue(const cl_icd_dispatch& table, cl_command_queue queue) : api{&table}, handle{queue} {
+    cl_command_queue_properties flags = 0;
+    api->clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof flags, &flags, nullptr);
+    api->clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof context, &context, nullptr);
+    in_order = (flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+    profiles = (flags & CL_QUEUE_PROFILING_ENABLE) != 0;
+  }
+
+  const cl_icd_dispatch* api = nullptr;
+  cl_command_queue handle = nullptr;
+  cl_context context = nullptr;
+  bool in_order = true;
+  bool profiles = false;
+
+  // Clear this if only the queue's order, or a caller that may wait, is to follow the command. That saves
+  // events, and `done` may then be empty before the command has ended.
+  bool needs_done = true;
+  // Set this if other threads may enqueue during a call.
+  queue_order* order = nullptr;
+
+  cl_int pass(const auto& enqueue) const { return order != nullptr ? order->pass(enqueue) : enqueue(); }
+
+  std::optional<turn<opencl_completion>> take_turn(opencl_command& current) const;
+};
+
+namespace detail {
+
+// What a driver does after a failure is its own choice, so a predecessor that has failed is left out.
+inline std::vector<cl_event> wait_list_of(const opencl_command& current) {
+  std::vector<cl_event> events;
+  for (const opencl_completion& earlier : current.predecessors)
+    if (!earlier.result()) events.push_back(earlier.last.get());
+  for (const opencl_completion& earlier : current.dependencies)
+    if (!earlier.empty()) events.push_back(earlier.last.get());
+  return events;
+}
+
+// `call(count, wait_list, event)` is the end of a clEnqueue call.
+cl_int call_after(std::span<const cl_event> events, cl_event* made, const auto& call) {
+  return call(static_cast<cl_uint>(events.size()), events.empty() ? nullptr : events.data(), made);
+}
+
+inline opencl_completion new_user_event(const opencl_queue& queue) {
+  return {{*queue.api, queue.api->clCreateUserEvent(queue.context, nullptr)}};
+}
+
+// A command that moves nothing, and waits as a transfer would. Empty if the driver refuses.
+inline opencl_ref<cl_event> enqueue_marker(const opencl_queue& queue, std::span<const cl_event> events) {
+  // With no wait list a marker would wait for all of an out-of-order queue.
+  opencl_completion ended;
+  cl_event stand_in = nullptr;
+  if (events.empty() && !queue.in_order) {
+    ended = new_user_event(queue);
+    if (ended.empty()) return {};
+    ended.finish(CL_COMPLETE);
+    stand_in = ended.last.get();
+    events = {&stand_in, 1};
+  }
+  cl_event made = nullptr;
+  call_after(events, &made,
+             [&](auto... tail) { return queue.api->clEnqueueMarkerWithWaitList(queue.handle, tail...); });
+  return {*queue.api, made};
+}
+
+// The same with profiling times, which NVIDIA's markers lack.
+inline opencl_ref<cl_event> enqueue_stamp(const opencl_queue& queue, opencl_ref<cl_mem>& stamp,
+                                          std::span<const cl_event> events) {
+  const cl_uint zero = 0;
+  if (!stamp)
+    stamp = {*queue.api, queue.api->clCreateBuffer(queue.context, 0, sizeof zero, nullptr, nullptr)};
+  cl_event made = nullptr;
+  call_after(events, &made, [&](auto... tail) {
+    return queue.api->clEnqueueFillBuffer(queue.handle, stamp.get(), &zero, sizeof zero, 0, sizeof zero,
+                                          tail...);
+  });
+  return {*queue.api, made};
+}
+
+}  // namespace detail
+
+// One command in the queue tells when the turn has come, and a second holds the queue until a user event
+// ends.
+inline std::optional<turn<opencl_completion>> opencl_queue::take_turn(opencl_command& current) const {
+  const bool timed = profiles && needs_done;
+  // Whoever does the work watches the dependencies; only the time of the start needs them here.
+  const std::vector<cl_event> awaited =
+      timed && !current.is_doomed() ? detail::wait_list_of(current) : std::vector<cl_event>{};
+  turn<opencl_completion> own{{},
+                              current.supplied.empty() ? detail::new_user_event(*this) : current.supplied};
+  if (own.held.empty()) return std::nullopt;
+
+  opencl_ref<cl_mem> own_stamp;
+  const auto mark = [&](std::span<const cl_event> events) {
+    if (!timed) return detail::enqueue_marker(*this, events);
+    return detail::enqueue_stamp(*this, order != nullptr ? order->stamp() : own_stamp, events);
+  };
+  const auto take_place = [&] {
+    own.reached = {mark(awaited)};
+    if (own.reached.empty()) return false;
+    if (order != nullptr && !needs_done) return true;
+    cl_event held = own.held.last.get();
+    current.done = {mark({&held, 1}), own.reached.last};
+    return !current.done.empty();
+  };
+  current.done = {};
+  const bool taken = order != nullptr ? order->reserve(own.held, take_place) : take_place();
+  if (!taken) return std::nullopt;
+  api->clFlush(handle);
+  return own;
+}
+
+// Enqueues one step of a command, after its earlier steps. `call(count, wait_list, event)` is the end of a
+// clEnqueue call. `done` must be empty before the first step.
+cl_int enqueue_step(opencl_command& current, const auto& call) {
+  const opencl_queue& queue = current.queue;
+  opencl_completion& done = current.done;
+  const std::vector<cl_event> dependencies =
+      done.empty() ? detail::wait_list_of(current) : std::vector<cl_event>{};
+  cl_event previous = done.last.get(), made = nullptr;
+  std::span<const cl_event> awaited = dependencies;
+  if (previous != nullptr && !queue.in_order) awaited = {&previous, 1};
+  const bool needs_event =
+      queue.needs_done || current.may_wait || !queue.in_order || !current.supplied.empty();
+  const cl_int code =
+      queue.pass([&] { return detail::call_after(awaited, needs_event ? &made : nullptr, call); });
+  if (made == nullptr) return code;
+  if (!done.first) done.first = std::move(done.last);
+  done.last = {*queue.api, made};
+  return code;
+}
+
+// A command that only takes its place in the queue.
+inline cl_int enqueue_nothing(opencl_command& current) {
+  const std::vector<cl_event> awaited = detail::wait_list_of(current);
+  return current.queue.pass([&] {
+    current.done = {detail::enqueue_marker(current.queue, awaited)};
+    return current.done.empty() ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
+  });
+}
+
+// Does a whole command on the device. `steps()` enqueues it and returns the code; only its last step may
+// touch the destination, so that a refusal can be a decline.
+outcome run_steps(opencl_command& current, const char* reason, const auto& steps) {
+  current.done = {};
+  if (steps() != CL_SUCCESS) return outcome::decline("the driver refused a step");
+  if (!current.supplied.empty()) {
+    relay(current.done, current.supplied);
+    current.queue.api->clFlush(current.queue.handle);
+  }
+  return outcome::accept(reason);
+}
+
+}  // namespace blit
+CLTX_END_NAMESPACE

@@ -1,0 +1,56 @@
+// The events of a transfer's first and last steps, as its completion.
+#pragma once
+
+#include <cltx/backend/blit/opencl/ref.hpp>
+#include <cltx/backend/scheduler.hpp>
+
+#include <optional>
+
+CLTX_BEGIN_NAMESPACE
+namespace blit {
+
+struct opencl_queue;
+
+struct opencl_completion {
+  using queue = opencl_queue;
+
+  opencl_ref<cl_event> last = {};
+  opencl_ref<cl_event> first = {};  // for its profiling times; empty if that is `last`
+
+  // Any event, as a dependency; or a user event, to be supplied.
+  static opencl_completion of(cl_event event) { return of(dispatch_of(event), event); }
+  static opencl_completion of(const cl_icd_dispatch& api, cl_event event) {
+    return {opencl_ref<cl_event>::retain(api, event)};
+  }
+
+  [[nodiscard]] bool empty() const { return !last; }
+
+  [[nodiscard]] std::optional<cl_int> result() const {
+    if (empty()) return CL_SUCCESS;
+    cl_int status = CL_INVALID_EVENT;
+    last.api().clGetEventInfo(last.get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
+    if (status > CL_COMPLETE) return std::nullopt;
+    return status;
+  }
+
+  [[nodiscard]] bool wait() const {
+    if (empty()) return true;
+    cl_event event = last.get();
+    // Some drivers report no error for an event that fails during the wait.
+    return last.api().clWaitForEvents(1, &event) == CL_SUCCESS && result().value_or(CL_SUCCESS) == CL_SUCCESS;
+  }
+
+  void when_ended(job& watcher) const {
+    if (result() ||
+        last.api().clSetEventCallback(last.get(), CL_COMPLETE, run_watcher, &watcher) != CL_SUCCESS)
+      watcher.run();
+  }
+
+  void finish(cl_int code) const { last.api().clSetUserEventStatus(last.get(), code); }
+
+ private:
+  static void CL_CALLBACK run_watcher(cl_event, cl_int, void* watcher) { static_cast<job*>(watcher)->run(); }
+};
+
+}  // namespace blit
+CLTX_END_NAMESPACE

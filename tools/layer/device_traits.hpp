@@ -1,0 +1,38 @@
+// What the layer makes of a device: its facts, the fast path that is right for it, and its driver's faults.
+#pragma once
+
+#include "driver.hpp"
+
+#include <cltx/facts.hpp>
+
+namespace layer {
+
+enum class fast_path { none, blit, host };
+
+// The faults of a driver that cannot be seen from a call's result. "Old" is PoCL before 7; 3.1 has them.
+struct quirks {
+  bool confuses_layers = false;              // NVIDIA, in copies of image arrays
+  bool blocks_in_3d_fills = false;           // NVIDIA, until the queue has drained
+  bool truncates_colors = false;             // PoCL
+  bool crashes_on_sub_buffer_rects = false;  // old PoCL, also in image copies
+};
+
+// What a driver's native kernels are known, or have been probed, to get right.
+struct native_abilities {
+  bool one_buffer = false;
+  bool two_buffers = false;
+  bool aliases = false;  // a buffer that has or is a sub-buffer
+};
+
+struct device_traits {
+  explicit device_traits(cl_device_id device);
+
+  cltx::queue_facts facts;  // without what is a queue's own
+  quirks faults;
+  bool is_nvidia;
+  fast_path path;
+};
+
+native_abilities probe_native_kernels(const cltx::blit::opencl_device& device);
+
+}  // namespace layer

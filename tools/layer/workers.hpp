@@ -1,0 +1,51 @@
+// The threads that stage non-blocking transfers and build kernels. They start with the first GPU in use.
+#pragma once
+
+#include "driver.hpp"
+
+#include <cltx/backend/thread_scheduler.hpp>
+
+#include <chrono>
+#include <cstdlib>
+#include <thread>
+
+namespace layer {
+
+class workers final : public cltx::scheduler {
+ public:
+  // Null if there is no room for the threads.
+  static workers* only() noexcept {
+    static workers* const started = start();
+    return started;
+  }
+
+  void post(cltx::job& work) noexcept override {
+    ++posts_;
+    threads_.post(work);
+  }
+
+ private:
+  static constexpr std::size_t thread_count = 3;  // for an upload, a download and a build
+
+  static workers* start() noexcept {
+    workers* made = nullptr;  // never destroyed: the driver may post while the process exits
+    if (attempt([&] { made = new workers; })) std::atexit([] { only()->settle(); });
+    return made;
+  }
+
+  // A job must not be inside the driver while that shuts down. One transfer's end releases the next by way of
+  // the driver, so only a pause shows that no more will come.
+  void settle() {
+    constexpr std::chrono::milliseconds pause{2};
+    for (std::size_t seen = 0; seen != posts_;) {
+      seen = posts_;
+      threads_.wait_until_idle();
+      std::this_thread::sleep_for(pause);
+    }
+  }
+
+  cltx::thread_scheduler threads_{thread_count};
+  std::atomic<std::size_t> posts_ = 0;
+};
+
+}  // namespace layer
