@@ -113,3 +113,83 @@ TEST_CASE("the C host backend matches the oracle, on the adopter's threads") {
   cltx_resolve_pitches(test::xyz{4, 2, 2}, &row, &slice);
   CHECK((row == 4 && slice == 8));
 }
+
+TEST_CASE("C has rules of its own, and callbacks with user data") {
+  cltx_own_rule even{"my.even", CL_INVALID_VALUE, "{arg} is {1}"};
+  const std::uint64_t numbers[9] = {0, 7};
+  const cltx_violation found = cltx_require({}, &even, false, "width", 9, numbers);
+  char sentence[CLTX_MAX_MESSAGE_SIZE];
+  cltx_describe(&found, sentence, sizeof sentence);
+  CHECK((found.code == CL_INVALID_VALUE && sentence == std::string{"width is 7 [my.even]"}));
+  CHECK(cltx_require({}, &even, true, "width", 0, nullptr).code == CL_SUCCESS);
+  CHECK(cltx_require({.waived_ids = "my.even"}, &even, false, "width", 0, nullptr).code == CL_SUCCESS);
+  even.mandatory = true;
+  CHECK(cltx_require({.waived_ids = "my.even"}, &even, false, "width", 0, nullptr).code == CL_INVALID_VALUE);
+
+  cl_event event = nullptr;
+  cltx_event_facts failed{.failed = true};
+  const auto describe = [](void* facts, cl_event) { return *static_cast<cltx_event_facts*>(facts); };
+  CHECK(cltx_validate_wait_list_with({}, 1, &event, true, describe, &failed).id ==
+        std::string{"wait_list.failed_event"});
+
+  const auto rect = [&](std::size_t row_pitch) {
+    const cltx_allocation_facts allocation{CLTX_POINTER_SVM, cltx::identity(sentence), 12};
+    return cltx_validate_svm_rect({.svm = true}, sentence, allocation, test::xyz{}, test::xyz{4, 2, 1},
+                                  row_pitch, 0)
+        .id;
+  };
+  CHECK(rect(8) == std::string{});
+  CHECK(rect(9) == std::string{"svm.out_of_bounds"});
+}
+
+TEST_CASE("C lowers an image command to a plan, and runs it") {
+  const cltx_image_facts layers = test::fake_runtime::image(1, CL_MEM_OBJECT_IMAGE1D_ARRAY);
+  const test::xyz origin{1, 2, 0}, region{3, 4, 1};
+  std::size_t bytes[3];
+  cltx_image_region(layers, region, bytes);
+  const cltx_plan read = cltx_plan_copy(bytes, cltx_image_layout(layers, origin, region, 0, 0),
+                                        cltx_image_host_layout(layers, region, 16, 40));
+  CHECK(cltx_span(read.region, read.destination) == 132);
+
+  test::dice dice{1};
+  const test::byte_vector image = dice.bytes(256);
+  test::byte_vector got = dice.bytes(200), expected = got;
+  cltx_host_run_copy(nullptr, &read, image.data(), got.data());
+  test::oracle_copy({{12, 4, 1}, {68, 32, 0}, {0, 40, 0}}, image.data(), expected.data());
+  const cltx_plan fill = cltx_plan_fill(bytes, cltx_rect_layout(origin, bytes, 50, 0));
+  got.resize(300);
+  expected.resize(300);
+  cltx_host_run_fill(nullptr, &fill, got.data(), image.data(), 4);
+  test::oracle_fill({{12, 4, 1}, {}, {101, 50, 0}}, {image.data(), 4}, expected.data());
+  CHECK(test::first_difference(got, expected) == -1);
+}
+
+TEST_CASE("C has the map table") {
+  using fake = test::fake_runtime;
+  const cltx_memory_facts buffer = fake::buffer(1).memory;
+  cltx_image_facts row = fake::image(2, CL_MEM_OBJECT_IMAGE1D_BUFFER);
+  row.memory.root = 1;
+  cltx_map_table* const table = cltx_maps_create();
+  cltx_map_ticket ticket, other;
+  int payload = 0;
+  const auto claim_pixel = [&](cltx_queue_facts queue, std::size_t x) {
+    return cltx_maps_claim_image(table, queue, row, CL_MAP_WRITE, test::xyz{x}, test::xyz{1, 1, 1}, &payload,
+                                 &other)
+        .code;
+  };
+  CHECK(cltx_maps_claim_buffer(table, {}, buffer, CL_MAP_WRITE, 4, 4, &payload, &ticket).code == CL_SUCCESS);
+  CHECK(claim_pixel({}, 1) == CL_INVALID_OPERATION);
+  CHECK(claim_pixel({}, 2) == CL_SUCCESS);
+  CHECK(claim_pixel({.waived_ids = "map.overlapping_write"}, 1) == CL_SUCCESS);
+  CHECK(cltx_maps_find(table, 1, &row, &other).code == CL_INVALID_VALUE);
+  cltx_maps_bind(table, &ticket, &row);
+  CHECK(cltx_maps_find(table, 1, &row, &other).code == CL_SUCCESS);
+  CHECK(cltx_maps_payload(table, other) == &payload);
+  cltx_maps_end(table, ticket);
+  CHECK((cltx_maps_count(table, 1) == 0 && cltx_maps_count(table, 2) == 2));
+  int released = 0;
+  cltx_maps_forget(table, 2, [](void* count, void*) { ++*static_cast<int*>(count); }, &released);
+  CHECK((released == 2 && cltx_maps_count(table, 2) == 0));
+  CHECK(cltx_map_access(0, CL_MEM_HOST_READ_ONLY) == CL_MAP_READ);
+  cltx_maps_destroy(table);
+}

@@ -93,6 +93,46 @@ TEST_CASE("a renamed command is its kind with another name and event type") {
   CHECK(cltx::find_shim("clEnqueueSVMUnmap", unmap, migrate) == nullptr);
 }
 
+// A command type of the runtime's own, made by a kind of its own.
+struct prefetch_command {
+  int memory;
+};
+
+struct prefetch {
+  static cltx::violation run(auto& call, int buffer) {
+    if (auto found = cltx::check::usable_buffer(call.queue, call.memory(buffer), "buffer")) return found;
+    return call.submit(prefetch_command{buffer});
+  }
+};
+
+struct prefetching : fake {
+  using fake::submit;
+  int prefetched = none;
+
+  static cltx::violation check(const cltx::queue_facts&, const prefetch_command& own) {
+    return own.memory == b ? cltx::refuse(CL_INVALID_VALUE, "not this one") : cltx::violation{};
+  }
+  cl_int submit(const cltx::submission<handles>&, const prefetch_command& own) { return record({}, own); }
+  cl_int record(const cltx::recording<handles>&, const prefetch_command& own) {
+    prefetched = own.memory;
+    return CL_SUCCESS;
+  }
+};
+
+TEST_CASE("a runtime's own kind can be enqueued and recorded") {
+  prefetching enqueuing, recording;
+  constexpr cltx::enqueue_shim<prefetching, "clEnqueuePrefetch", prefetch> enqueue;
+  constexpr cltx::record_shim<prefetching, "clCommandPrefetch", prefetch> record;
+  CHECK(enqueue.with(enqueuing, fake::the_queue, fake::plane, 0, nullptr, nullptr) == CL_INVALID_MEM_OBJECT);
+  CHECK(enqueue.with(enqueuing, fake::the_queue, fake::b, 0, nullptr, nullptr) == CL_INVALID_VALUE);
+  CHECK(enqueue.with(enqueuing, fake::the_queue, fake::a, 0, nullptr, nullptr) == CL_SUCCESS);
+  CHECK(record.with(recording, fake::the_recording, 0, nullptr, fake::a, 0, nullptr, nullptr, nullptr) ==
+        CL_SUCCESS);
+  CHECK((enqueuing.prefetched == fake::a && recording.prefetched == fake::a));
+  CHECK(cltx::enqueue_svm_unmap<prefetching>.with(enqueuing, fake::the_queue, &enqueuing, 0, nullptr,
+                                                  nullptr) == CL_SUCCESS);
+}
+
 TEST_CASE("a peer-to-peer copy may wait for another context") {
   fake r;
   r.event.context = 2;

@@ -94,8 +94,9 @@ class basic_map_table {
 
   // Does nothing if the mapping has ended already.
   void end(map_ticket ticket) noexcept {
-    const auto node = mappings_.extract(ticket);
-    if (node && !ticket.shared) claims_.extract(node->item.claim);
+    auto node = mappings_.extract(ticket);
+    if (node && !ticket.shared) claims_.recycle(claims_.extract(node->item.claim));
+    mappings_.recycle(std::move(node));
   }
 
   // Call when the unmap is enqueued, not when it runs, or map, unmap, map on one queue would be refused.

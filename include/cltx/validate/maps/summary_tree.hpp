@@ -53,11 +53,18 @@ class summary_tree {
   }
 
   // Null if there is no memory.
-  static owned_node make(Item item) {
+  owned_node make(Item&& item) {
     static_assert(alignof(node) <= alignof(std::max_align_t), "cltx: a payload must not be over-aligned");
-    void* const block = Heap::allocate(sizeof(node));
+    void* const block = spare_ ? spare_.release() : Heap::allocate(sizeof(node));
     if (block == nullptr) return nullptr;
     return owned_node{new (block) node{std::move(item)}};
+  }
+
+  // Keeps the memory for the next `make`, since programs map and unmap in turn. `unused` may be null.
+  void recycle(owned_node unused) noexcept {
+    if (!unused || spare_) return;
+    std::destroy_at(unused.get());
+    spare_.reset(unused.release());
   }
 
   void insert(owned_node added) noexcept {
@@ -183,7 +190,12 @@ class summary_tree {
     return copy;
   }
 
+  struct free_block {
+    void operator()(void* block) const noexcept { Heap::free(block); }
+  };
+
   owned_node root_;
+  std::unique_ptr<void, free_block> spare_;
   std::uint64_t inserted_ = 0;
 };
 

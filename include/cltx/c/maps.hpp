@@ -1,0 +1,108 @@
+// The definitions behind maps.h. Part of <cltx/c_definitions.hpp>.
+#pragma once
+
+#include <cltx/c/maps.h>
+#include <cltx/c/violation.hpp>
+#include <cltx/validate/map_table.hpp>
+
+#include <cstdlib>
+
+CLTX_BEGIN_NAMESPACE
+namespace c {
+
+// operator new is in the C++ runtime.
+struct malloc_heap {
+  static void* allocate(std::size_t size) noexcept { return std::malloc(size); }
+  static void free(void* block) noexcept { std::free(block); }
+};
+
+using table = basic_map_table<void*, malloc_heap>;
+
+// cltx_map_table stays incomplete, so that no unversioned type has member functions.
+inline table& imported(cltx_map_table* maps) { return *reinterpret_cast<table*>(maps); }
+inline const table& imported(const cltx_map_table* maps) { return *reinterpret_cast<const table*>(maps); }
+
+inline map_ticket imported(cltx_map_ticket ticket) {
+  return {ticket.memory, ticket.pointer, ticket.shared, ticket.serial};
+}
+inline cltx_map_ticket exported_ticket(map_ticket ticket) {
+  return {ticket.memory, ticket.pointer, ticket.shared, ticket.serial};
+}
+
+inline cltx_violation answer(const map_answer& given, cltx_map_ticket* ticket) {
+  if (!given.refusal) *ticket = exported_ticket(given.ticket);
+  return exported(given.refusal);
+}
+
+inline map_answer claim(cltx_map_table* maps, const queue_facts& queue, std::uintptr_t memory,
+                        const storage_range& range, cl_map_flags flags, void* payload) {
+  if (memory == 0) return {broken<rule::facts_missing>("memory_facts::id")};
+  if (waives(queue, rule::map_overlapping_write)) flags = 0;
+  return imported(maps).claim(memory, range, flags, payload);
+}
+
+}  // namespace c
+CLTX_END_NAMESPACE
+
+// NOLINTBEGIN(misc-definitions-in-headers): the point of this header
+
+cltx_map_table* cltx_maps_create(void) {
+  void* const block = std::malloc(sizeof(cltx::c::table));
+  if (block == nullptr) return nullptr;
+  return reinterpret_cast<cltx_map_table*>(new (block) cltx::c::table{});
+}
+
+void cltx_maps_destroy(cltx_map_table* table) {
+  if (table != nullptr) std::destroy_at(&cltx::c::imported(table));
+  std::free(table);
+}
+
+cltx_violation cltx_maps_claim_buffer(cltx_map_table* table, cltx_queue_facts queue, cltx_memory_facts buffer,
+                                      cl_map_flags flags, size_t offset, size_t size, void* payload,
+                                      cltx_map_ticket* ticket) {
+  const cltx::storage_range range = cltx::buffer_range(buffer, {offset}, {size});
+  return cltx::c::answer(cltx::c::claim(table, queue, buffer.id, range, flags, payload), ticket);
+}
+
+cltx_violation cltx_maps_claim_image(cltx_map_table* table, cltx_queue_facts queue, cltx_image_facts image,
+                                     cl_map_flags flags, const size_t* origin, const size_t* region,
+                                     void* payload, cltx_map_ticket* ticket) {
+  const cltx::storage_range range = cltx::image_range(image, origin, cltx::pixel_region::from(region));
+  return cltx::c::answer(cltx::c::claim(table, queue, image.memory.id, range, flags, payload), ticket);
+}
+
+void cltx_maps_bind(cltx_map_table* table, cltx_map_ticket* ticket, const void* pointer) {
+  *ticket = cltx::c::exported_ticket(cltx::c::imported(table).bind(cltx::c::imported(*ticket), pointer));
+}
+
+cltx_violation cltx_maps_find(const cltx_map_table* table, uintptr_t memory, const void* pointer,
+                              cltx_map_ticket* ticket) {
+  return cltx::c::answer(cltx::c::imported(table).find(memory, pointer), ticket);
+}
+
+void* cltx_maps_payload(cltx_map_table* table, cltx_map_ticket ticket) {
+  void** const payload = cltx::c::imported(table).payload(cltx::c::imported(ticket));
+  return payload != nullptr ? *payload : nullptr;
+}
+
+void cltx_maps_end(cltx_map_table* table, cltx_map_ticket ticket) {
+  cltx::c::imported(table).end(cltx::c::imported(ticket));
+}
+
+cl_uint cltx_maps_count(const cltx_map_table* table, uintptr_t memory) {
+  return cltx::c::imported(table).count(memory);
+}
+
+void cltx_maps_forget(cltx_map_table* table, uintptr_t memory,
+                      void (*release)(void* user_data, void* payload), void* user_data) {
+  cltx::c::table& maps = cltx::c::imported(table);
+  if (release != nullptr)
+    maps.for_each(memory, nullptr, [=](cltx::map_ticket, void* payload) { release(user_data, payload); });
+  maps.forget(memory);
+}
+
+cl_map_flags cltx_map_access(cl_map_flags flags, cl_mem_flags object_flags) {
+  return cltx::effective_map_flags(flags, object_flags);
+}
+
+// NOLINTEND(misc-definitions-in-headers)

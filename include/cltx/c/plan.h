@@ -1,0 +1,58 @@
+/* From validated arguments to bytes. A pitch of 0 always means packed. Part of <cltx/cltx.h>. */
+#ifndef CLTX_C_PLAN_H
+#define CLTX_C_PLAN_H
+
+#include <cltx/c/violation.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { CLTX_MAX_PIXEL_SIZE = 16 };
+
+/* Replaces a pitch of 0 by its default for `region`. */
+CLTX_API void cltx_resolve_pitches(const size_t* region, size_t* row_pitch, size_t* slice_pitch);
+
+/* Writes the pixel for clEnqueueFillImage's colour and returns its size; 0 for an unknown format. */
+CLTX_API size_t cltx_pack_color(cl_image_format format, const void* color, void* pixel);
+
+/* Where a region's bytes lie in one piece of memory. */
+typedef struct cltx_layout {
+  size_t offset CLTX_ZERO;
+  size_t row_pitch CLTX_ZERO;
+  size_t slice_pitch CLTX_ZERO;
+} cltx_layout;
+
+/* One side of a rect command. */
+CLTX_API cltx_layout cltx_rect_layout(const size_t* origin, const size_t* region, size_t row_pitch,
+                                      size_t slice_pitch);
+
+/* These three take an image command's origin and region, in pixels. The region in bytes is written to
+ * `bytes`. */
+CLTX_API void cltx_image_region(cltx_image_facts image, const size_t* region, size_t* bytes);
+/* The image's side, from the start of the origin's mip level, which has these pitches. */
+CLTX_API cltx_layout cltx_image_layout(cltx_image_facts image, const size_t* origin, const size_t* region,
+                                       size_t row_pitch, size_t slice_pitch);
+/* The host's side of clEnqueueReadImage or clEnqueueWriteImage. */
+CLTX_API cltx_layout cltx_image_host_layout(cltx_image_facts image, const size_t* region, size_t row_pitch,
+                                            size_t slice_pitch);
+
+/* The bytes from the first that a side touches to its last: what to flush, starting at its offset. */
+CLTX_API size_t cltx_span(const size_t* region, cltx_layout side);
+
+/* A transfer with its contiguous axes merged. An axis of length 1 has pitch 0. */
+typedef struct cltx_plan {
+  size_t region[3] CLTX_ZERO;
+  cltx_layout source CLTX_ZERO;
+  cltx_layout destination CLTX_ZERO;
+} cltx_plan;
+
+/* `region` is in bytes. */
+CLTX_API cltx_plan cltx_plan_copy(const size_t* region, cltx_layout source, cltx_layout destination);
+CLTX_API cltx_plan cltx_plan_fill(const size_t* region, cltx_layout destination);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
