@@ -23,12 +23,14 @@ if(benchmark_FOUND)
   target_link_libraries(cltx_micro PRIVATE cltx_example_support cltx_c cltx_command_line benchmark::benchmark)
 endif()
 
-add_executable(cltx_compare compare.cpp)
-target_include_directories(cltx_compare PRIVATE "${PROJECT_SOURCE_DIR}/examples")
-target_link_libraries(cltx_compare PRIVATE cltx::core cltx_command_line fmt::fmt OpenCL::OpenCL)
-target_compile_definitions(cltx_compare PRIVATE CLTX_ICD_PATH="$<TARGET_FILE:cltx_icd>"
-                           CLTX_LAYER_PATH="$<TARGET_FILE:cltx_layer>")
-add_dependencies(cltx_compare cltx_icd cltx_layer)
+if(OpenCL_FOUND)
+  add_executable(cltx_compare compare.cpp)
+  target_include_directories(cltx_compare PRIVATE "${PROJECT_SOURCE_DIR}/examples")
+  target_link_libraries(cltx_compare PRIVATE cltx::core cltx_command_line fmt::fmt OpenCL::OpenCL)
+  target_compile_definitions(cltx_compare PRIVATE CLTX_ICD_PATH="$<TARGET_FILE:cltx_icd>"
+                             CLTX_LAYER_PATH="$<TARGET_FILE:cltx_layer>")
+  add_dependencies(cltx_compare cltx_icd cltx_layer)
+endif()
 
 find_package(CUDAToolkit QUIET)
 if(CUDAToolkit_FOUND)

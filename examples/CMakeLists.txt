@@ -12,5 +12,10 @@ target_link_libraries(test_a_rule PRIVATE cltx::core)
 add_executable(adopt_shims adopt_shims.cpp)
 target_link_libraries(adopt_shims PRIVATE cltx::cltx)
 
-add_executable(diagnostic diagnostic.cpp)
-target_link_libraries(diagnostic PRIVATE cltx::core fmt::fmt OpenCL::OpenCL)
+add_executable(own_command own_command.cpp)
+target_link_libraries(own_command PRIVATE cltx::cltx)
+
+if(OpenCL_FOUND)
+  add_executable(diagnostic diagnostic.cpp)
+  target_link_libraries(diagnostic PRIVATE cltx::core fmt::fmt OpenCL::OpenCL)
+endif()

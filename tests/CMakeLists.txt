@@ -1,4 +1,8 @@
-find_package(Catch2 REQUIRED)
+find_package(Catch2 QUIET)
+if(NOT Catch2_FOUND)
+  message(STATUS "cltx: the tests are left out; they need Catch2")
+  return()
+endif()
 
 add_library(test_support INTERFACE)
 target_include_directories(test_support INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
@@ -34,14 +38,21 @@ function(cltx_skipped_test name reason)
   cltx_test(${name} COMMAND sh -c "echo 'skipped: ${reason}' && exit 77" ${ARGN})
 endfunction()
 
-foreach(suite library host contract runtime layer)
+foreach(suite library host contract)
   include(suites/${suite}.cmake)
 endforeach()
 
-if(TARGET cltx_icd_hsa)
+if(OpenCL_FOUND)
+  include(suites/runtime.cmake)
+  include(suites/layer.cmake)
+else()
+  cltx_skipped_test(opencl "the ICD loader is not installed")
+endif()
+
+if(TARGET cltx_icd_hsa AND OpenCL_FOUND)
   add_subdirectory(hsa)
 else()
-  cltx_skipped_test(hsa "the HSA runtime is not installed" LABELS hsa)
+  cltx_skipped_test(hsa "the HSA runtime or the ICD loader is not installed" LABELS hsa)
 endif()
 
 # These build with compilers of their own, so once is enough.

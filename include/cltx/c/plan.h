@@ -18,9 +18,9 @@ CLTX_API size_t cltx_pack_color(cl_image_format format, const void* color, void*
 
 /* Where a region's bytes lie in one piece of memory. */
 typedef struct cltx_layout {
-  size_t offset CLTX_ZERO;
-  size_t row_pitch CLTX_ZERO;
-  size_t slice_pitch CLTX_ZERO;
+  size_t offset;
+  size_t row_pitch;
+  size_t slice_pitch;
 } cltx_layout;
 
 /* One side of a rect command. */
@@ -42,9 +42,9 @@ CLTX_API size_t cltx_span(const size_t* region, cltx_layout side);
 
 /* A transfer with its contiguous axes merged. An axis of length 1 has pitch 0. */
 typedef struct cltx_plan {
-  size_t region[3] CLTX_ZERO;
-  cltx_layout source CLTX_ZERO;
-  cltx_layout destination CLTX_ZERO;
+  size_t region[3];
+  cltx_layout source;
+  cltx_layout destination;
 } cltx_plan;
 
 /* `region` is in bytes. */
