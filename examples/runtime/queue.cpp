@@ -42,6 +42,7 @@ void _cl_command_queue::enqueue(const cltx::submission<>& envelope, cl_command_t
   icd::ref<_cl_event> event{new _cl_event{context.get(), this, type, end}};
   const icd::queue_order::fence role = fence_of(envelope, type);
   std::vector<milestone> listed;
+  listed.reserve(envelope.wait_list.size());
   for (cl_event earlier : envelope.wait_list) listed.push_back(earlier->end);
 
   std::unique_lock lock{mutex_};

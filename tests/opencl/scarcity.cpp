@@ -295,6 +295,27 @@ void queue_up_barriers_and_markers(cl_device_id id) {
   }
 }
 
+// Also after a command that had to wait, once that has ended.
+void run_small_commands(cl_device_id id) {
+  const client::device device{id};
+  cl_command_queue queue = device.queue.get();
+  const auto memory = device.buffer(128);
+  const auto gate = device.user_event();
+  cl_event awaited = gate.get();
+  client::check(clEnqueueMarkerWithWaitList(queue, 1, &awaited, nullptr));
+  client::check(clSetUserEventStatus(awaited, CL_COMPLETE));
+  client::check(clFinish(queue));
+
+  const long before = allocations;
+  char last = 0;
+  client::check(clEnqueueFillBuffer(queue, memory.get(), "a", 1, 0, 64, 1, &awaited, nullptr));
+  client::check(clEnqueueCopyBuffer(queue, memory.get(), memory.get(), 0, 64, 64, 0, nullptr, nullptr));
+  client::check(clEnqueueReadBuffer(queue, memory.get(), CL_FALSE, 127, 1, &last, 0, nullptr, nullptr));
+  expect(last == 'a');
+  client::check(clFinish(queue));
+  expect(allocations == before);
+}
+
 // The process ends at a different point of the work each time.
 void exit_with_work_in_flight(cl_device_id id) {
   constexpr unsigned trials = 30, step_microseconds = 200;
@@ -337,10 +358,11 @@ int main(int count, char** arguments) {
       {"no_memory", fail_every_allocation},
       {"no_thread", leave_no_room_for_a_thread},
       {"many_barriers", queue_up_barriers_and_markers},
+      {"no_heap", run_small_commands},
       {"early_exit", exit_with_work_in_flight}};
   const auto found = trials.find(count == 2 ? arguments[1] : "");
   if (found == trials.end()) {
-    std::fputs("name a trial: no_memory, no_thread, many_barriers or early_exit\n", stderr);
+    std::fputs("name a trial: no_memory, no_thread, many_barriers, no_heap or early_exit\n", stderr);
     return EXIT_FAILURE;
   }
   found->second(client::find_devices(CL_DEVICE_TYPE_ALL).at(0));

@@ -13,7 +13,7 @@ add_executable(scarcity opencl/scarcity.cpp)
 target_link_libraries(scarcity PRIVATE test_support OpenCL::OpenCL)
 target_compile_options(scarcity PRIVATE -O0)
 add_dependencies(scarcity cltx_icd)
-foreach(trial no_memory no_thread many_barriers early_exit)
+foreach(trial no_memory no_thread many_barriers no_heap early_exit)
   cltx_test(runtime.${trial} COMMAND scarcity ${trial} ENVIRONMENT ${on_runtime})
 endforeach()
 
