@@ -2,6 +2,7 @@
 #include "support/catch.hpp"
 
 #include <atomic>
+#include <numeric>
 #include <thread>
 
 namespace {
@@ -23,7 +24,7 @@ void check_host(instruction_set set, test::dice& dice, const test::shape& shape,
                                     static_cast<cltx::host::core_design>(dice.below(3))};
   INFO(shape << ", pattern " << pattern.size() << ", caches " << machine.core_cache << ' '
              << machine.shared_cache);
-  REQUIRE(test::trial<>{machine, set.kind}.is_right(dice, shape, pattern));
+  REQUIRE(test::trial<>{machine, set.kind, {dice.between(1, 5)}}.is_right(dice, shape, pattern));
 }
 
 // Slices of fewer rows than one vector holds leave the shuffle nothing to do.
@@ -90,19 +91,40 @@ TEST_CASE("to the host backend a pitch of 0 means packed, even in a plan that is
   test::dice dice{7};
   const test::trial<> trial{{cltx::host::best_isa(), 1024, 4096, 16384}};
   for (const test::triple region :
-       {test::triple{3, 4, 1}, {3, 1, 4}, {3, 200, 2}, {40, 1, 2000}, {40, 300, 7}}) {
+       {test::triple{3, 4, 1}, {3, 1, 4}, {3, 4, 2}, {40, 1, 2000}, {40, 300, 7}}) {
     const auto [width, height, depth] = region;
-    const test::place wide{0, width + 1, (width + 1) * height}, packed{0, width, width * height};
-    const test::byte_vector source = dice.bytes(wide.end(region)), pattern = dice.bytes(1);
-    test::byte_vector copied(packed.end(region)), filled = copied, expected = copied;
     const cltx::byte_region extent{width, height, depth};
-    trial.copy({extent, {.pitch = {width + 1}}, {}}, reinterpret_cast<const std::byte*>(source.data()),
-               reinterpret_cast<std::byte*>(copied.data()));
-    test::oracle_copy({region, wide, packed}, source.data(), expected.data());
-    CHECK(test::first_difference(copied, expected) == -1);
-    trial.fill({extent, {}, {pattern.data(), 1}}, reinterpret_cast<std::byte*>(filled.data()));
-    test::oracle_fill({region, packed, packed}, pattern, expected.data());
-    CHECK(test::first_difference(filled, expected) == -1);
+    const std::size_t row = width + 1, slice = row * (height + 1);
+    const std::pair<cltx::byte_pitch, test::place> sides[] = {{{0, 0}, {0, width, width * height}},
+                                                              {{row, 0}, {0, row, row * height}},
+                                                              {{0, slice}, {0, width, slice}},
+                                                              {{row, slice}, {0, row, slice}}};
+    const test::byte_vector source = dice.bytes(slice * depth), pattern = dice.bytes(1);
+    for (const auto& [to_pitch, to] : sides) {
+      test::byte_vector found(slice * depth), expected = found;
+      auto* const destination = reinterpret_cast<std::byte*>(found.data());
+      for (const auto& [from_pitch, from] : sides) {
+        trial.copy({extent, {0, from_pitch}, {0, to_pitch}},
+                   reinterpret_cast<const std::byte*>(source.data()), destination);
+        test::oracle_copy({region, from, to}, source.data(), expected.data());
+        REQUIRE(test::first_difference(found, expected) == -1);
+      }
+      trial.fill({extent, {0, to_pitch}, {pattern.data(), 1}}, destination);
+      test::oracle_fill({region, to, to}, pattern, expected.data());
+      REQUIRE(test::first_difference(found, expected) == -1);
+    }
+  }
+}
+
+TEST_CASE("the host backend moves a few rows of every width") {
+  test::dice dice{8};
+  const test::trial<> trial{{cltx::host::best_isa()}};
+  for (std::size_t width = 1; width <= 300; ++width) {
+    const test::shape shape = dice.shape_for({width, 1, 1});
+    INFO(width);
+    REQUIRE(trial.is_right(dice, shape, {}));
+    REQUIRE(trial.is_right(dice, shape, dice.bytes(std::gcd(width, cltx::fill_pattern::max_size))));
+    REQUIRE(trial.is_right(dice, {{width, 3, 2}, {0, 310, 1000}, {1, 320, 2000}}, {}));
   }
 }
 

@@ -65,6 +65,33 @@ struct late_hops {
 
 }  // namespace
 
+TEST_CASE("a plan is normal whatever its arguments leave out") {
+  using cltx::byte_pitch, cltx::byte_region, cltx::plan_copy;
+  CHECK(plan_copy({3, 4, 2}, {0, {4}}, {0, {5, 25}}).source.pitch == byte_pitch{4, 16});
+  CHECK(cltx::plan_fill({3, 4, 2}, {0, {0, 15}}, {}).destination.pitch == byte_pitch{15, 0});
+  CHECK(plan_copy({3, 4, 2}, {0, {4, 16}}, {0, {3, 12}}).region == byte_region{3, 8, 1});
+  CHECK(plan_copy({3, 4, 1}, {0, {4, 99}}, {}).source.pitch == byte_pitch{4, 0});
+  CHECK(plan_copy({3, 4, 2}, {}, {}).source.pitch == byte_pitch{});
+  for (const byte_region empty : {byte_region{0, 4, 2}, {3, 0, 2}, {3, 4, 0}})
+    CHECK(plan_copy(empty, {0, {4, 99}}, {}).region == byte_region{0, 1, 1});
+}
+
+TEST_CASE("a row touches whole lines, or its pitch if that is less") {
+  CHECK(cltx::touched_bytes({3, 10}, {4}) == 40);
+  CHECK(cltx::touched_bytes({3, 10}, {1000}) == 660);
+}
+
+TEST_CASE("parts are cut along the outermost axis that shares out evenly, and rows at whole lines") {
+  const auto first_of_four = [](cltx::byte_region region) {
+    const cltx::layout spread{0, {2000, 2000 * 200}};
+    return cltx::part(cltx::plan_copy(region, spread, spread), 0, 4).region;
+  };
+  CHECK(first_of_four({10, 100, 4}) == cltx::byte_region{10, 100, 1});
+  CHECK(first_of_four({10, 100, 33}) == cltx::byte_region{10, 100, 9});
+  CHECK(first_of_four({10, 100, 5}) == cltx::byte_region{10, 25, 5});
+  CHECK(first_of_four({1000, 3, 1}) == cltx::byte_region{256, 3, 1});
+}
+
 TEST_CASE("the parts of a plan, and its staged pieces, add up to the whole") {
   test::dice dice{2};
   for (int round = 0; round < 1500; ++round) {

@@ -41,7 +41,7 @@ TEST_CASE("CPUID's fields are decoded") {
   const cpuid::cache first = cpuid::cache_in({.eax = 0x121, .ebx = 0x02C0103F, .ecx = 0x1F});
   CHECK((first.type == cpuid::cache_type::data && first.level == 1 && first.size == 48 * KiB));
   const machine here = machine::detect();
-  CHECK((here.first_cache < here.core_cache && here.first_cache < here.shared_cache));
+  CHECK((here.first_cache < here.core_cache && here.core_cache < here.shared_cache));
 }
 
 TEST_CASE("gaps add to a transfer's effort, up to a page") {
@@ -59,6 +59,7 @@ TEST_CASE("a transfer is streamed once it outgrows the cache that its core can u
   CHECK(residence_of(zen3, copy_of(13 * MiB)) == residence::memory);
   CHECK(residence_of(zen5, copy_of(20 * MiB)) == residence::shared_cache);
   CHECK(residence_of(zen5, copy_of(21 * MiB)) == residence::memory);
+  CHECK(residence_of(zen5, plan_copy({1024, 16 * KiB}, {0, {1025}}, {})) == residence::memory);
   CHECK(residence_of(xeon, copy_of(18 * MiB)) == residence::shared_cache);
   CHECK(residence_of(xeon, copy_of(19 * MiB)) == residence::memory);
   CHECK(residence_of(zen3, fill_of(32 * MiB)) == residence::shared_cache);
@@ -84,10 +85,24 @@ TEST_CASE("each core design gets its own tactics") {
   CHECK(tactics_for(zen3, memory, dma::none).prefetch_destination);
   CHECK(!tactics_for(zen3, core_cache, dma::none).copy_with_strings);
   CHECK(!tactics_for(zen5, core_cache, dma::none).fill_with_strings);
+  CHECK(tactics_for({.vectors = isa::avx2, .design = core_design::zen5}, core_cache, dma::none)
+            .fill_with_strings);
   CHECK(tactics_for(zen5, shared_cache, dma::none).fill_with_strings);
   CHECK(tactics_for(xeon, core_cache, dma::overwrites_source).demote_source);
   CHECK(!tactics_for(xeon, core_cache, dma::none).demote_source);
   CHECK(!tactics_for(zen5, core_cache, dma::overwrites_source).demote_source);
+}
+
+TEST_CASE("a design that is not in the table is treated as any other") {
+  CHECK(&tuning::of(static_cast<core_design>(std::size(tuning::cores))) == &tuning::of(core_design::other));
+}
+
+TEST_CASE("a large fill is shared among the threads, and its first parts stay cached") {
+  const test::trial<> trial{{isa::avx512, 64, 64, 32 * KiB}, test::loops::emulated, {2}};
+  test::dice dice{9};
+  test::executed = {};
+  REQUIRE(trial.is_right(dice, row_of(64 * KiB), dice.bytes(16)));
+  CHECK(test::executed.streams == (64 - 24) * KiB / cltx::cache_line);
 }
 
 TEST_CASE("each shape reaches the instructions that are meant for it") {
