@@ -11,8 +11,8 @@ TEST_CASE("a copy behind many kernels stalls no ring, and hands the runtime none
   cltx::hsa_backend<> backend{machine()};
   cltx::thread_scheduler later{1};
   const std::deque<gate> kernels(8);
-  std::vector<completion> all;
-  for (const gate& each : kernels) all.push_back(each.done);
+  std::vector<completion> all(kernels.size());
+  std::ranges::transform(kernels, all.begin(), &gate::done);
   transfer waiting{{{5, 9, 1}, {1, 7, 0}, {2, 9, 0}}, pinned, gpu0, dice};
   simulated().most_dependencies = 0;
   waiting.order = {.dependencies = all, .scheduler = &later};
@@ -62,6 +62,15 @@ TEST_CASE("each call of a transfer waits for the one before", "[sdma]") {
   REQUIRE(work.order.done.wait());
   CHECK(simulated().most_dependencies > 0);
   CHECK(work.ends_right());
+}
+
+TEST_CASE("a long copy within a GPU is not left to the runtime's shader", "[sdma]") {
+  test::dice dice{39};
+  cltx::hsa_backend<> backend{machine()};
+  transfer work{{{1 << 20, 1, 1}, {1, 0, 0}, {2, 0, 0}}, gpu0, gpu0, dice};
+  const std::size_t before = simulated().runtime_shader_bytes;
+  check(backend, std::move(work));
+  CHECK(simulated().runtime_shader_bytes == before);
 }
 
 TEST_CASE("no call waits for room on a busy engine", "[simulator]") {
@@ -205,8 +214,9 @@ TEST_CASE("the engine itself ends the adopter's signal, as profiling needs", "[s
   cltx::hsa_backend<> backend{machine()};
   warm_up(backend);
   const gate own, in_handler;
-  transfer work{{{5, 9, 1}, {1, 7, 0}, {2, 9, 0}}, pinned, gpu0, dice},
+  transfer work{{{1, 100'000, 1}, {1, 3, 0}, {2, 1, 0}}, pinned, gpu0, dice},
       before{one_row(8), pinned, gpu0, dice};
+  const std::size_t submissions = simulated().submissions;
   work.order = {.supplied = completion::open_on(own.signal)};
   {
     // With the runtime's thread for handlers kept busy, the CPU ends nothing.
@@ -216,7 +226,8 @@ TEST_CASE("the engine itself ends the adopter's signal, as profiling needs", "[s
         cltx::make_job([&] { wait_until([&] { return in_handler.done.ended(); }); }));
     REQUIRE(work.start(backend).accepted());
   }
-  REQUIRE(own.done.wait());
+  while (!own.done.ended()) std::this_thread::yield();
+  CHECK(simulated().submissions - submissions == 1 + 4);  // all of its calls, not just the first
   CHECK(test::first_difference(work.destination.bytes(), work.expected) == -1);
   in_handler.end();
   CHECK(work.order.done.wait());

@@ -2,6 +2,19 @@
 #include "hsa/fixture.hpp"
 
 namespace hsa_tests {
+inline std::atomic<bool> grants_are_slow = false;
+}
+
+// Comes before the runtime's, to hold a thread up between reading a list of agents and writing it.
+extern "C" hsa_status_t hsa_amd_agents_allow_access(std::uint32_t count, const hsa_agent_t* agents,
+                                                    const std::uint32_t* flags, const void* allocation) {
+  if (hsa_tests::grants_are_slow) hsa_tests::let_engines_run();
+  static const auto real = reinterpret_cast<decltype(&hsa_amd_agents_allow_access)>(
+      dlsym(RTLD_NEXT, "hsa_amd_agents_allow_access"));
+  return real(count, agents, flags, allocation);
+}
+
+namespace hsa_tests {
 
 // Pins whatever it can, in one piece.
 inline const cltx::hsa::settings eager{.slot_size = 1024, .least_pinned = 0};
@@ -94,6 +107,33 @@ TEST_CASE("the adopter's own pin is used if it can be, and stays the adopter's",
   CHECK(simulated().pins == 0);
 }
 
+TEST_CASE("the adopter may undo its own pin while a transfer shares it", "[simulator]") {
+  test::dice dice{48};
+  cltx::hsa_backend<> backend{machine(), eager};
+  warm_up(backend);
+  cltx::thread_scheduler later;
+  transfer work{one_row(5000), pageable, gpu0, dice};
+  void* alias = nullptr;
+  REQUIRE(hsa_amd_memory_lock(work.source.at.host, 5000, nullptr, 0, &alias) == HSA_STATUS_SUCCESS);
+  {
+    const held_engines held;
+    work.order = {.scheduler = &later};
+    REQUIRE(work.start(backend).accepted());
+    let_engines_run();
+    hsa_amd_memory_unlock(work.source.at.host);
+  }
+  CHECK(work.ends_right());
+  CHECK(simulated().pins == 0);
+}
+
+TEST_CASE("rows are pinned only for an engine that copies rects", "[simulator]") {
+  test::dice dice{49};
+  cltx::hsa_backend<> backend{machine(), eager};
+  simulated().pin_calls = 0;
+  check(backend, {{{100, 30, 1}, {0, 101, 0}, {0, 100, 0}}, pageable, gpu0, dice});
+  CHECK((simulated().pin_calls > 0) == simulates_sdma_rects());
+}
+
 TEST_CASE("the runtime's own memory, passed as pageable, stays within the GPUs' reach", "[simulator]") {
   test::dice dice{45};
   cltx::hsa_backend<> backend{machine(), eager};
@@ -105,6 +145,17 @@ TEST_CASE("the runtime's own memory, passed as pageable, stays within the GPUs' 
   REQUIRE(as_pinned.done.wait());
   CHECK(simulated().pin_calls == 0);
   CHECK(test::first_difference(video.bytes(), host.bytes()) == -1);
+}
+
+TEST_CASE("the runtime's own memory is staged for a GPU that cannot reach it", "[simulator]") {
+  cltx::hsa_backend<> backend{machine(), eager};
+  constexpr std::size_t size = 100, own_block = std::size_t{4} << 20;
+  const auto host = allocate(machine().cpu.pool, own_block);
+  std::memset(host.get(), 7, size);
+  const buffer video{gpu0, byte_vector(size)};
+  command order{.may_wait = true};
+  REQUIRE(backend.copy({{size}}, {host.get()}, video.at, order).accepted());
+  CHECK(holds_only(video, 7));
 }
 
 TEST_CASE("staging memory is the adopter's if it supplies any, and is bounded", "[any]") {
@@ -156,8 +207,8 @@ TEST_CASE("two GPUs that are granted one allocation at once both keep it", "[sim
   const bool linked = cltx::hsa::can_access(gpus[1], gpus[0]);
   // Smaller allocations share a block, whose grants the runtime accumulates.
   constexpr std::size_t own_block = std::size_t{4} << 20;
-  std::vector<std::shared_ptr<void>> blocks;
-  for (int i = 0; i < 100; ++i) blocks.push_back(allocate(gpus[0].pool, own_block));
+  std::vector<std::shared_ptr<void>> blocks(5);
+  for (auto& block : blocks) block = allocate(gpus[0].pool, own_block);
   std::atomic<std::size_t> arrived = 0;
   const auto grant_all = [&](std::size_t visitor) {
     for (std::size_t i = 0; i < blocks.size(); ++i) {
@@ -165,9 +216,11 @@ TEST_CASE("two GPUs that are granted one allocation at once both keep it", "[sim
       cltx::hsa::grant_access(gpus[visitor], gpus[0], blocks[i].get());
     }
   };
+  grants_are_slow = true;
   std::thread other{grant_all, 1};
   grant_all(2);
   other.join();
+  grants_are_slow = false;
   for (const auto& block : blocks) {
     const cltx::hsa::detail::known_memory seen{block.get()};
     REQUIRE((seen.is_open_to(gpus[1]) == linked && seen.is_open_to(gpus[2]) == linked));

@@ -237,8 +237,8 @@ TEST_CASE("threads share one backend", "[any]") {
       if (!copy.ends_right() || !fill.ends_right()) ++wrong;
     }
   };
-  std::vector<std::thread> threads;
-  for (std::uint64_t seed = 0; seed < 4; ++seed) threads.emplace_back(work_hard, seed);
+  std::vector<std::thread> threads(4);
+  for (std::size_t i = 0; i < threads.size(); ++i) threads[i] = std::thread{work_hard, i};
   for (std::thread& each : threads) each.join();
   CHECK(wrong == 0);
 }

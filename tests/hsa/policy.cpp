@@ -86,7 +86,22 @@ TEST_CASE("without a code object for the GPU, everything still works", "[any]") 
   transfer fill{one_row(64), pageable, gpu0, dice, {1, 2}};
   byte_vector window(64);
   fill.destination.at.host = window.data();
-  CHECK(taker(backends, std::move(fill)) == "hsa");
+  const std::string filler = taker(backends, std::move(fill));
+  CHECK(filler == "hsa");
+}
+
+TEST_CASE("a code object whose kernels take further arguments is refused", "[simulator]") {
+  // The start of a copy kernel's descriptor: the sizes of its group memory, private memory and arguments.
+  const std::uint32_t descriptor[] = {0, 0, 264, 0}, with_hidden_arguments = 264 + 56;
+  std::vector<std::vector<std::byte>> altered;
+  for (const cltx::hsa::code_object original : cltx_amd_kernels()) {
+    std::vector<std::byte>& code = altered.emplace_back(original.begin(), original.end());
+    const auto found = std::ranges::search(code, std::as_bytes(std::span{descriptor}));
+    REQUIRE(!found.empty());
+    std::memcpy(&found[2 * sizeof(std::uint32_t)], &with_hidden_arguments, sizeof with_hidden_arguments);
+  }
+  const std::vector<cltx::hsa::code_object> candidates(altered.begin(), altered.end());
+  CHECK(!cltx::hsa::aql_launcher{machine(), candidates}.has_kernels(0));
 }
 
 TEST_CASE("kernels follow each other on their queue, and no call waits for room in it", "[simulator]") {
