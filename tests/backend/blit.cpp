@@ -134,6 +134,17 @@ TEST_CASE_METHOD(blit_fixture, "a policy of kernels and the host follows the que
   CHECK(second == "zzzz");
 }
 
+TEST_CASE_METHOD(blit_fixture, "a failure after the call is returned by the next finish") {
+  cltx::blit::queue_order order{opencl_launcher::dispatch_of(context.get()), q};
+  opencl_command command{.queue = q, .scheduler = &later};
+  command.queue.order = &order;
+  command.queue.needs_done = false;
+  const auto fail = [] { return cltx::outcome::fail(CL_OUT_OF_RESOURCES, "a piece failed"); };
+  CHECK(run_in_turn(command, cltx::cpu_work::waits_for_device, fail).accepted());
+  CHECK(order.finish() == CL_OUT_OF_RESOURCES);
+  CHECK(order.finish() == CL_SUCCESS);
+}
+
 TEST_CASE_METHOD(blit_fixture, "a launcher with a builder suits nothing until its kernels are built") {
   opencl_launcher patient{opencl_launcher::dispatch_of(context.get()), context.get(), id, &later};
   const cltx::blit_backend kernels{patient};

@@ -7,20 +7,30 @@ cltx_test_program(blit_tests backend/blit.cpp backend/blit_images.cpp)
 target_link_libraries(blit_tests PRIVATE OpenCL::OpenCL)
 cltx_test(blit COMMAND blit_tests ENVIRONMENT ${on_driver} LABELS driver)
 
+target_sources(opencl_tests PRIVATE opencl/layer_staging.cpp opencl/layer_tracking.cpp)
+target_link_libraries(opencl_tests PRIVATE ${CMAKE_DL_LIBS})
+
 foreach(backend auto blit host)
   cltx_test(layer.${backend} COMMAND opencl_tests "~[example]~[.]" ENVIRONMENT ${on_layer} CLTX_LAYER_BACKEND=${backend}
             CLTX_LAYER_STRICT=1
             LABELS driver)
 endforeach()
+foreach(tag lenient content_size)
+  cltx_test(layer.${tag} COMMAND opencl_tests "[${tag}]" ENVIRONMENT ${on_layer} LABELS driver)
+endforeach()
 cltx_test(layer.diagnostic COMMAND diagnostic ENVIRONMENT ${on_layer} EXPECT "src_row_pitch is 16.*returned -30"
           LABELS driver)
 cltx_test(layer.bad_setting COMMAND diagnostic ENVIRONMENT ${on_layer} CLTX_LAYER_LOG=maybe
           EXPECT "CLTX_LAYER_LOG is 'maybe'" LABELS driver)
-# The example runtime has no compiler, so every transfer must fall back to it.
-cltx_test(layer.without_compiler COMMAND opencl_tests "transfers of any shape*" ENVIRONMENT ${on_runtime}
-          "OPENCL_LAYERS=$<TARGET_FILE:cltx_layer>" "CLTX_LAYER_BACKEND= Blit")
-cltx_test(layer.threads COMMAND opencl_tests "[threads]" ENVIRONMENT ${on_runtime}
-          "OPENCL_LAYERS=$<TARGET_FILE:cltx_layer>")
+
+# The example runtime has no compiler, so the layer stages what is contiguous and leaves the rest to it.
+set(staging_on_runtime ${on_runtime} "OPENCL_LAYERS=$<TARGET_FILE:cltx_layer>" "CLTX_LAYER_BACKEND= Blit"
+    CLTX_LAYER_STRICT=yes)
+cltx_test(layer.without_compiler COMMAND opencl_tests "transfers of any shape*" ENVIRONMENT ${staging_on_runtime})
+cltx_test(layer.threads COMMAND opencl_tests "[threads],[layer]" ENVIRONMENT ${staging_on_runtime})
+cltx_test(layer.early_exit COMMAND scarcity early_exit ENVIRONMENT ${staging_on_runtime})
+# Without staging: oneTBB hangs if the layer enters it after it has run out of memory under the runtime.
+cltx_test(layer.no_memory COMMAND scarcity no_memory ENVIRONMENT ${staging_on_runtime} CLTX_LAYER_BACKEND=none)
 if(NOT CLTX_SANITIZE)
   cltx_test(layer.above_4GiB COMMAND opencl_tests "*above 4 GiB" ENVIRONMENT ${on_layer} CLTX_LAYER_BACKEND=blit
             LABELS driver large)

@@ -110,6 +110,7 @@ inline std::optional<turn<opencl_completion>> opencl_queue::take_turn(opencl_com
   turn<opencl_completion> own{{},
                               current.supplied.empty() ? detail::new_user_event(*this) : current.supplied};
   if (own.held.empty()) return std::nullopt;
+  if (order != nullptr && !current.may_wait) own.held.failure = order->failure();
 
   opencl_ref<cl_mem> own_stamp;
   const auto mark = [&](std::span<const cl_event> events) {

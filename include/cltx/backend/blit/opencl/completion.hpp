@@ -4,6 +4,8 @@
 #include <cltx/backend/blit/opencl/ref.hpp>
 #include <cltx/backend/scheduler.hpp>
 
+#include <atomic>
+#include <memory>
 #include <optional>
 
 CLTX_BEGIN_NAMESPACE
@@ -16,6 +18,8 @@ struct opencl_completion {
 
   opencl_ref<cl_event> last = {};
   opencl_ref<cl_event> first = {};  // for its profiling times; empty if that is `last`
+  // Where `finish` also leaves an error of the transfer's own, in case nobody looks at the event.
+  std::shared_ptr<std::atomic<cl_int>> failure = {};
 
   // Any event, as a dependency; or a user event, to be supplied.
   static opencl_completion of(cl_event event) { return of(dispatch_of(event), event); }
@@ -46,7 +50,11 @@ struct opencl_completion {
       watcher.run();
   }
 
-  void finish(cl_int code) const { last.api().clSetUserEventStatus(last.get(), code); }
+  void finish(cl_int code) const {
+    if (failure && code != CL_SUCCESS && code != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
+      *failure = code;
+    last.api().clSetUserEventStatus(last.get(), code);
+  }
 
  private:
   static void CL_CALLBACK run_watcher(cl_event, cl_int, void* watcher) { static_cast<job*>(watcher)->run(); }

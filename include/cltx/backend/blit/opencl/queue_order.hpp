@@ -9,6 +9,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <memory>
 #include <mutex>
 
 CLTX_BEGIN_NAMESPACE
@@ -34,11 +35,14 @@ class queue_order {
     return code;
   }
 
-  // In place of clFinish.
+  // In place of clFinish. It also returns, once, the error of a transfer that failed after its call.
   cl_int finish() {
     if (reserved_) static_cast<void>(reservation().wait());
-    return api_.clFinish(queue_);
+    const cl_int code = api_.clFinish(queue_);
+    return *failure_ != CL_SUCCESS ? failure_->exchange(CL_SUCCESS) : code;
   }
+
+  [[nodiscard]] const std::shared_ptr<std::atomic<cl_int>>& failure() const { return failure_; }
 
   // Calls `take_place()` while no other call can enqueue; it must not wait. If that succeeds, all later
   // commands wait for `held`. False if a call is passing, since that may enqueue at any moment.
@@ -82,6 +86,7 @@ class queue_order {
   std::mutex mutex_;
   opencl_completion held_;
   opencl_ref<cl_mem> stamp_;
+  std::shared_ptr<std::atomic<cl_int>> failure_ = std::make_shared<std::atomic<cl_int>>(CL_SUCCESS);
 };
 
 }  // namespace blit

@@ -1,0 +1,147 @@
+// A program that works without the layer works with it, however it came by its objects. Tests tagged
+// [lenient] need CLTX_LAYER_STRICT to be off, and those tagged [layer] need it on.
+#include "opencl/fixture.hpp"
+
+#include <CL/cl_icd.h>
+#include <dlfcn.h>
+
+#include <future>
+
+namespace layer_tracking {
+
+using test::byte_vector, test::fixture, test::triple;
+
+void* map_for_writing(cl_command_queue queue, cl_mem memory, std::size_t offset = 0) {
+  return clEnqueueMapBuffer(queue, memory, CL_TRUE, CL_MAP_WRITE, offset, 64, 0, nullptr, nullptr, nullptr);
+}
+
+cl_int unmap(cl_command_queue queue, cl_mem memory, void* pointer) {
+  const cl_int code = clEnqueueUnmapMemObject(queue, memory, pointer, 0, nullptr, nullptr);
+  clFinish(queue);
+  return code;
+}
+
+// Calls through this bypass the layer, as an extension's do.
+const cl_icd_dispatch& driver_of(const fixture& f) {
+  return **reinterpret_cast<const cl_icd_dispatch* const*>(f.id);
+}
+
+TEST_CASE_METHOD(fixture, "a call that breaks a waivable rule is reported once, and passed on",
+                 "[.][lenient]") {
+  const auto memory = buffer(256);
+  std::vector<void*> mapped;
+  for (const std::size_t offset : {0U, 16U, 32U}) mapped.push_back(map_for_writing(q, memory.get(), offset));
+  for (void* pointer : mapped) CHECK(unmap(q, memory.get(), pointer) == CL_SUCCESS);
+
+  const auto plane =
+      image({CL_RGBA, CL_UNORM_INT8}, client::image_description(CL_MEM_OBJECT_IMAGE2D, {2, 2, 1}));
+  byte_vector host(64);
+  const auto read = [&](auto* enqueue, triple region) {
+    return enqueue(q, plane.get(), CL_TRUE, triple{}.data(), region.data(), 0, 64, host.data(), 0, nullptr,
+                   nullptr);
+  };
+  CHECK(read(clEnqueueReadImage, {2, 2, 1}) == read(driver_of(*this).clEnqueueReadImage, {2, 2, 1}));
+  CHECK(read(clEnqueueReadImage, {2, 3, 1}) == CL_INVALID_VALUE);
+  REQUIRE(sentences.size() == 3);
+  CHECK(sentences[0].ends_with("[map.overlapping_write]"));
+  CHECK(sentences[1].ends_with("[image.unused_slice_pitch]"));
+  CHECK(sentences[2].ends_with("[image.out_of_bounds]"));
+}
+
+TEST_CASE_METHOD(fixture, "a queue or a buffer from an extension is adopted", "[layer]") {
+  const client::owned<cl_command_queue> unseen{
+      driver_of(*this).clCreateCommandQueue(context.get(), id, 0, nullptr)};
+  const client::owned<cl_mem> memory{driver_of(*this).clCreateBuffer(context.get(), 0, 64, nullptr, nullptr)};
+  for (const auto& [mapper, unmapper] : {std::pair{unseen.get(), q}, {q, unseen.get()}, {q, q}}) {
+    void* const mapped = map_for_writing(mapper, memory.get());
+    REQUIRE(mapped != nullptr);
+    CHECK(map_for_writing(unmapper, memory.get()) == nullptr);
+    CHECK(unmap(unmapper, memory.get(), mapped) == CL_SUCCESS);
+  }
+  void* const behind_its_back = driver_of(*this).clEnqueueMapBuffer(q, memory.get(), CL_TRUE, CL_MAP_READ, 0,
+                                                                    64, 0, nullptr, nullptr, nullptr);
+  CHECK(unmap(q, memory.get(), behind_its_back) == CL_SUCCESS);
+}
+
+TEST_CASE_METHOD(fixture, "a parent or a context that is released and fetched back still works", "[layer]") {
+  auto parent = buffer(4096);
+  const auto child = sub_buffer(parent.get(), 0, 64);
+  void* const mapped = map_for_writing(q, parent.get(), 1024);
+  parent.reset();
+  context.reset();
+  parent.reset(client::info<cl_mem>(clGetMemObjectInfo, child.get(), CL_MEM_ASSOCIATED_MEMOBJECT));
+  context.reset(client::info<cl_context>(clGetCommandQueueInfo, q, CL_QUEUE_CONTEXT));
+  clRetainMemObject(parent.get());
+  clRetainContext(context.get());
+  CHECK(unmap(another_queue().get(), parent.get(), mapped) == CL_SUCCESS);
+  CHECK(unmap(q, parent.get(), map_for_writing(q, parent.get(), 1024)) == CL_SUCCESS);
+}
+
+TEST_CASE_METHOD(fixture, "a buffer that is released while mapped leaves nothing for its successors",
+                 "[layer]") {
+  for (int i = 0; i < 50; ++i) REQUIRE(map_for_writing(q, buffer(64).get()) != nullptr);
+}
+
+TEST_CASE_METHOD(fixture, "the layer keeps no buffer alive after its last copy", "[layer]") {
+  constexpr std::size_t rows = 1 << 18;
+  std::promise<void> destroyed[2];
+  {
+    const client::owned<cl_mem> both[] = {buffer_of(byte_vector(4 * rows)), buffer(3 * rows)};
+    for (std::size_t i = 0; i < 2; ++i)
+      clSetMemObjectDestructorCallback(
+          both[i].get(),
+          [](cl_mem, void* promise) { static_cast<std::promise<void>*>(promise)->set_value(); },
+          &destroyed[i]);
+    REQUIRE(copy_rect(both[0].get(), both[1].get(), {{3, rows, 1}, {0, 4, 0}, {}}) == CL_SUCCESS);
+    clFinish(q);
+  }
+  for (auto& each : destroyed)
+    CHECK(each.get_future().wait_for(std::chrono::seconds{10}) == std::future_status::ready);
+}
+
+TEST_CASE_METHOD(fixture, "failed events and SVM bounds are seen", "[layer]") {
+  const auto failed = user_event();
+  cl_event awaited = failed.get();
+  clSetUserEventStatus(awaited, CL_OUT_OF_RESOURCES);
+  char host[8];
+  CHECK(clEnqueueReadBuffer(q, buffer(8).get(), CL_TRUE, 0, 8, host, 1, &awaited, nullptr) ==
+        CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+  void* block = clSVMAlloc(context.get(), CL_MEM_READ_WRITE, 64, 0);
+  CHECK(clEnqueueSVMMemFill(q, block, "a", 1, 65, 0, nullptr, nullptr) == CL_INVALID_VALUE);
+  CHECK(clEnqueueSVMMemFill(q, block, "a", 1, 64, 0, nullptr, nullptr) == CL_SUCCESS);
+  CHECK(clEnqueueSVMFree(q, 1, &block, nullptr, nullptr, 0, nullptr, nullptr) == CL_SUCCESS);
+  CHECK(clFinish(q) == CL_SUCCESS);
+  REQUIRE(sentences.size() == 2);
+  CHECK(sentences[0].ends_with("[wait_list.failed_event]"));
+  CHECK(sentences[1].ends_with("[svm.out_of_bounds]"));
+}
+
+TEST_CASE_METHOD(fixture, "a copy from a buffer with a content size moves only the content",
+                 "[.][content_size]") {
+  if (client::text_info(clGetDeviceInfo, id, CL_DEVICE_VERSION).find("PoCL") == std::string::npos)
+    test::skip("needs PoCL");
+  constexpr std::size_t size = 1 << 20;
+  cl_ulong content = 100;
+  const auto from = buffer_of(byte_vector(size, 1)), to = buffer_of(byte_vector(size));
+  const auto count = buffer(sizeof content, CL_MEM_COPY_HOST_PTR, &content);
+  REQUIRE(function<cl_int(cl_mem, cl_mem)>("clSetContentSizeBufferPoCL")(from.get(), count.get()) ==
+          CL_SUCCESS);
+  REQUIRE(clEnqueueCopyBuffer(q, from.get(), to.get(), 0, 0, size, 0, nullptr, nullptr) == CL_SUCCESS);
+  const byte_vector copied = contents(to.get());
+  CHECK((copied[content - 1] == 1 && copied[content] == 0));
+}
+
+TEST_CASE("the layer has the entry points of old and new loaders", "[layer]") {
+  test::devices_under_test();
+  void* const library = dlopen(std::getenv("OPENCL_LAYERS"), RTLD_NOW);
+  using initialise = cl_int(cl_uint, const void*, cl_uint*, const void**, const cl_ulong*);
+  auto* const with_properties = reinterpret_cast<initialise*>(dlsym(library, "clInitLayerWithProperties"));
+  REQUIRE(with_properties != nullptr);
+  const cl_icd_dispatch target{};
+  cl_uint entries = 0;
+  const void* table = nullptr;
+  CHECK(with_properties(sizeof target / sizeof(void*), &target, &entries, &table, nullptr) ==
+        CL_INVALID_OPERATION);  // a second time
+}
+
+}  // namespace layer_tracking
