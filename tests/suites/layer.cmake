@@ -3,7 +3,7 @@ set(CLTX_TEST_DRIVER /etc/OpenCL/vendors/pocl.icd CACHE STRING "The driver for t
 set(on_driver "OCL_ICD_VENDORS=${CLTX_TEST_DRIVER}" ASAN_OPTIONS=detect_leaks=0) # drivers leak at exit
 set(on_layer ${on_driver} "OPENCL_LAYERS=$<TARGET_FILE:cltx_layer>")
 
-cltx_test_program(blit_tests backend/blit.cpp backend/blit_images.cpp)
+cltx_test_program(blit_tests backend/blit.cpp backend/blit_batches.cpp backend/blit_images.cpp)
 target_link_libraries(blit_tests PRIVATE OpenCL::OpenCL)
 cltx_test(blit COMMAND blit_tests ENVIRONMENT ${on_driver} LABELS driver)
 

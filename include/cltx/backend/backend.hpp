@@ -12,6 +12,9 @@ CLTX_BEGIN_NAMESPACE
 template <class Completion>
 struct command;  // in command.hpp, which a synchronous transfer has no need of
 
+template <class Handle>
+class prepared_batch;  // in batch.hpp, for the same reason
+
 // What the CPU does for a command. Only the first kind runs in a call that may not wait.
 enum class cpu_work {
   computes,
@@ -27,6 +30,12 @@ concept backend = requires(Backend& engine, const copy_plan& copy, const fill_pl
   { Backend::name } -> std::convertible_to<const char*>;
   { engine.copy(copy, memory, memory, current...) } -> std::convertible_to<outcome>;
   { engine.fill(fill, memory, current...) } -> std::convertible_to<outcome>;
+};
+
+// One that can take a whole batch. It may also have `suits_batch` and `keep_batch`; see docs/batches.md.
+template <class Backend, class Handle, class... Command>
+concept batch_backend = requires(Backend& engine, const prepared_batch<Handle>& plans, Command&... current) {
+  { engine.run_batch(plans, current...) } -> std::convertible_to<outcome>;
 };
 
 // Whether `suits`, `copy` and `fill` may be called from several threads at once. A backend says so with

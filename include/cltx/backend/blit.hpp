@@ -1,6 +1,7 @@
 // The backend that moves bytes with kernels. With a launcher that can, it also stages host memory.
 #pragma once
 
+#include <cltx/backend/blit/batches.hpp>
 #include <cltx/backend/blit/buffer_hop.hpp>
 #include <cltx/backend/blit/launcher.hpp>
 #include <cltx/backend/blit/thresholds.hpp>
@@ -57,6 +58,25 @@ class blit_backend {
     if (!blit::can_fill(plan)) return outcome::decline("the pattern does not tile the buffer");
     align(destination, plan.destination);
     return launch(plan, {}, destination, current);
+  }
+
+  // The thresholds are for lone transfers: those of a batch share the cost of a launch.
+  outcome suits_batch(const prepared_batch<handle>& plans) const
+    requires blit::table_launcher<Launcher>
+  {
+    return runtime_->tables().advice(plans);
+  }
+
+  outcome keep_batch(prepared_batch<handle>& plans) const
+    requires blit::table_launcher<Launcher>
+  {
+    return blit::detail::keep_tables(*runtime_, plans);
+  }
+
+  outcome run_batch(const prepared_batch<handle>& plans, command& current) const
+    requires blit::table_launcher<Launcher>
+  {
+    return blit::detail::run_tables(*runtime_, cpu_, plans, current);
   }
 
  private:

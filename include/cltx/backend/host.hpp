@@ -67,6 +67,21 @@ class host_backend {
                        [cpu = *this, plan, to = destination.host] { return cpu.fill(plan, to); });
   }
 
+  // These two need <cltx/backend/batch.hpp>.
+
+  template <class Handle>
+  outcome run_batch(const prepared_batch<Handle>& plans) const {
+    if (!is_within_cpu_reach(plans)) return unreachable;
+    run_on_cpu(plans, machine_, executor_);
+    return done;
+  }
+
+  template <class Handle, class Completion>
+  outcome run_batch(const prepared_batch<Handle>& plans, command<Completion>& current) const {
+    if (!is_within_cpu_reach(plans)) return unreachable;
+    return run_in_turn(current, cpu_work::computes, [cpu = *this, plans] { return cpu.run_batch(plans); });
+  }
+
  private:
   static constexpr outcome done = outcome::accept("the CPU addresses every operand");
   static constexpr outcome unreachable = outcome::decline("the CPU cannot address an operand");

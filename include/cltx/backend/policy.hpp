@@ -138,6 +138,35 @@ class policy : public detail::names_handle<typename detail::policy_types<Backend
         [&](auto& engine) { return engine.fill(plan, destination, current...); });
   }
 
+  // A batch goes whole to the first backend that it suits and that takes it. If one that knows only plans
+  // comes first and wants some of them, the policy declines, and cltx::run places each plan by itself.
+  template <class Handle, class... Command>
+  choice<sizeof...(Backends)> run_batch(const prepared_batch<Handle>& plans, Command&... current) {
+    choice<sizeof...(Backends)> made;
+    bool goes_by_plans = false;
+    for_each_until(made, [&]<class Backend>(Backend& engine, std::size_t) {
+      if (goes_by_plans) return;
+      if constexpr (batch_backend<Backend, Handle, Command...>) {
+        const outcome advice = plans.suitability_for(engine);
+        made.note(engine.name, advice.accepted() ? outcome{engine.run_batch(plans, current...)} : advice);
+      } else {
+        goes_by_plans = plans.has_plan_for(engine);
+        made.note(engine.name, outcome::decline("it knows nothing of batches"));
+      }
+    });
+    return made;
+  }
+
+  template <class Handle>
+  outcome keep_batch(prepared_batch<Handle>& plans) {
+    outcome kept = outcome::decline("no backend has anything to keep");
+    boost::mp11::tuple_for_each(backends_, [&](auto& engine) {
+      if constexpr (requires { engine.keep_batch(plans); })
+        if (!kept.accepted()) kept = engine.keep_batch(plans);
+    });
+    return kept;
+  }
+
  private:
   template <class Operand, class... Command>
   choice<sizeof...(Backends)> choose(auto suits_engine, auto hand_to) {

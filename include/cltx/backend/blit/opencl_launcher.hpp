@@ -6,6 +6,7 @@
 #include <cltx/backend/blit/opencl/command.hpp>
 #include <cltx/backend/blit/opencl/lane.hpp>
 #include <cltx/backend/blit/opencl/pinned_packer.hpp>
+#include <cltx/backend/blit/opencl/tables.hpp>
 #include <cltx/backend/blit/source.hpp>
 
 #include <cstddef>
@@ -28,7 +29,8 @@ class opencl_launcher {
       : device_{opencl_ref<cl_context>::retain(api, context), id},
         kernels_{std::make_shared<opencl_program>(device_, source, kernel_names, builder)},
         lanes_{std::make_shared<lane_pool<lane>>(
-            most_lanes, [device = device_, kernels = kernels_] { return lane::make(device, kernels); })} {}
+            most_lanes, [device = device_, kernels = kernels_] { return lane::make(device, kernels); })},
+        tables_{device_, builder} {}
 
   static const cl_icd_dispatch& dispatch_of(cl_context context) { return blit::dispatch_of(context); }
 
@@ -47,6 +49,8 @@ class opencl_launcher {
     });
   }
 
+  [[nodiscard]] const opencl_tables& tables() const { return tables_; }
+
   [[nodiscard]] std::shared_ptr<lane_pool<lane>> lanes() const { return lanes_; }
 
   [[nodiscard]] opencl_ref<cl_mem> keep(cl_mem memory) const {
@@ -64,6 +68,7 @@ class opencl_launcher {
   opencl_device device_;
   std::shared_ptr<opencl_program> kernels_;
   std::shared_ptr<lane_pool<lane>> lanes_;
+  opencl_tables tables_;
   pinned_packer packer_;
 };
 

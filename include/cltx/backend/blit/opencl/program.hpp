@@ -6,6 +6,7 @@
 #include <cltx/backend/outcome.hpp>
 #include <cltx/backend/scheduler.hpp>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <concepts>
@@ -13,6 +14,7 @@
 #include <memory>
 #include <mutex>
 #include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -23,13 +25,26 @@ struct work_size {
   std::array<std::size_t, 3> global, local;
 };
 
+// A kernel's last `capacity` arguments. Those beyond `given` are null.
+struct buffer_list {
+  std::span<const cl_mem> given;
+  std::size_t capacity;
+};
+
 // To be held by a std::shared_ptr, so that a build or a transfer can outlast whoever began it.
 class opencl_program : public std::enable_shared_from_this<opencl_program> {
  public:
   // The source and the names must be static. With a `builder`, `advice` has that do the build.
   opencl_program(opencl_device device, const char* text, std::span<const char* const> names,
-                 scheduler* builder)
-      : device_{std::move(device)}, source_{text}, names_{names}, builder_{builder}, kernels_(names.size()) {}
+                 scheduler* builder, std::string options = {})
+      : device_{std::move(device)},
+        source_{text},
+        options_{std::move(options)},
+        names_{names},
+        builder_{builder},
+        kernels_(names.size()) {
+    cleared_.reserve(names.size());
+  }
 
   // Builds the kernels unless that has been tried.
   outcome prepare() {
@@ -72,7 +87,8 @@ class opencl_program : public std::enable_shared_from_this<opencl_program> {
     const cl_icd_dispatch& api = device_.api();
     const opencl_ref<cl_program> program{
         api, api.clCreateProgramWithSource(device_.context.get(), 1, &source_, nullptr, nullptr)};
-    if (!program || api.clBuildProgram(program.get(), 1, &device_.id, "", nullptr, nullptr) != CL_SUCCESS)
+    if (!program ||
+        api.clBuildProgram(program.get(), 1, &device_.id, options_.c_str(), nullptr, nullptr) != CL_SUCCESS)
       return false;
     for (std::size_t i = 0; i < names_.size(); ++i) {
       kernels_[i] = {api, api.clCreateKernel(program.get(), names_[i], nullptr)};
@@ -81,25 +97,46 @@ class opencl_program : public std::enable_shared_from_this<opencl_program> {
     return true;
   }
 
-  bool set_argument(cl_kernel kernel, cl_uint position, const auto& value) const {
+  bool set_argument(cl_kernel kernel, cl_uint position, const auto& value) {
     return device_.api().clSetKernelArg(kernel, position, sizeof value, static_cast<const void*>(&value)) ==
            CL_SUCCESS;
   }
 
+  bool set_argument(cl_kernel kernel, cl_uint position, std::span<const std::byte> value) {
+    return device_.api().clSetKernelArg(kernel, position, value.size(), value.data()) == CL_SUCCESS;
+  }
+
+  // Between launches all are null, so only the first launch has to set the spare ones.
+  bool set_argument(cl_kernel kernel, cl_uint position, const buffer_list& buffers) {
+    const bool is_first = std::ranges::find(cleared_, kernel) == cleared_.end();
+    const std::size_t count = is_first ? buffers.capacity : buffers.given.size();
+    for (cl_uint i = 0; i < count; ++i)
+      if (!set_argument(kernel, position + i, i < buffers.given.size() ? buffers.given[i] : nullptr))
+        return false;
+    if (is_first) cleared_.push_back(kernel);
+    return true;
+  }
+
+  void forget_argument(cl_kernel kernel, cl_uint position, const buffer_list& buffers) {
+    for (cl_uint i = 0; i < buffers.given.size(); ++i) set_argument(kernel, position + i, cl_mem{});
+  }
+
   // Some drivers keep a kernel's buffers alive until they are replaced.
   template <class Value>
-  void forget_argument(cl_kernel kernel, cl_uint position, const Value&) const {
+  void forget_argument(cl_kernel kernel, cl_uint position, const Value&) {
     if constexpr (std::same_as<Value, cl_mem>) set_argument(kernel, position, cl_mem{});
   }
 
   opencl_device device_;
   const char* source_;
+  std::string options_;
   std::span<const char* const> names_;
   scheduler* builder_;
   std::atomic<bool> requested_ = false, tried_ = false;
   bool built_ = false;
   std::mutex mutex_;  // for the build, and for the kernels' arguments
   std::vector<opencl_ref<cl_kernel>> kernels_;
+  std::vector<cl_kernel> cleared_;  // those whose spare buffers have been set
 };
 
 // Enqueues a launch on the program that was made from blit::source. `tail` is the wait list and the event.
