@@ -98,7 +98,7 @@ class batch {
   batch& operator=(batch&&) noexcept = default;
 
  private:
-  using contents = detail::batch_contents<Handle>;
+  using contents = detail::batches::batch_contents<Handle>;
 
   static layout within(const batch_operand<Handle>& memory, const layout& at) {
     return {memory.offset + at.offset, at.pitch};
@@ -130,13 +130,13 @@ class batch {
       // Each round can add an axis: bytes become rows, and rows become slices.
       constexpr int most_rounds = 3;
       for (int round = 0; round < most_rounds; ++round) {
-        const std::size_t count = detail::merge_neighbours(step, own.patterns);
+        const std::size_t count = detail::batches::merge_neighbours(step, own.patterns);
         if (count == step.size()) break;
         step = step.first(count);
       }
       std::size_t effort = 0;
       for (batch_item& item : step) {
-        effort += detail::effort_of(item);
+        effort += detail::batches::effort_of(item);
         item.effort_so_far = effort;
         if (&all[kept] != &item) all[kept] = item;
         ++kept;
@@ -148,8 +148,8 @@ class batch {
 
   std::shared_ptr<contents> contents_;
   bool is_lent_ = false;  // to a prepared batch, which may still exist
-  detail::memory_index<Handle> index_;
-  detail::step_sorter sorter_;
+  detail::batches::memory_index<Handle> index_;
+  detail::batches::step_sorter sorter_;
 };
 
 // Runs a batch as one command, or without a command where the backend takes none. A backend that has no
@@ -160,7 +160,7 @@ outcome run(Backend& engine, const prepared_batch<Handle>& plans, Command&... cu
     const outcome whole = engine.run_batch(plans, current...);
     if (!whole.declined()) return whole;
   }
-  return detail::run_one_by_one(engine, plans, current...);
+  return detail::batches::run_one_by_one(engine, plans, current...);
 }
 
 CLTX_END_NAMESPACE

@@ -10,7 +10,7 @@
 #include <span>
 
 CLTX_BEGIN_NAMESPACE
-namespace detail {
+namespace detail::batches {
 
 // Bytes whose boxes do not meet are disjoint.
 struct folded_box {
@@ -77,5 +77,5 @@ class folding {
   std::array<candidate, 2> leaders_ = {};
 };
 
-}  // namespace detail
+}  // namespace detail::batches
 CLTX_END_NAMESPACE

@@ -15,7 +15,7 @@
 #include <vector>
 
 CLTX_BEGIN_NAMESPACE
-namespace detail {
+namespace detail::batches {
 
 // Steps count from 1 here, so that 0 is before them all.
 using step_number = std::uint32_t;
@@ -183,5 +183,5 @@ class hazard_forest {
   bool is_exact_ = true;
 };
 
-}  // namespace detail
+}  // namespace detail::batches
 CLTX_END_NAMESPACE

@@ -14,7 +14,7 @@
 #include <vector>
 
 CLTX_BEGIN_NAMESPACE
-namespace detail {
+namespace detail::batches {
 
 // All addresses lie in one space, and each object that has none is a space of its own.
 inline constexpr std::uint32_t address_space = 0;
@@ -94,5 +94,5 @@ class memory_index {
   std::uint32_t spaces_ = address_space + 1;
 };
 
-}  // namespace detail
+}  // namespace detail::batches
 CLTX_END_NAMESPACE

@@ -9,7 +9,7 @@
 #include <span>
 
 CLTX_BEGIN_NAMESPACE
-namespace detail {
+namespace detail::batches {
 
 // How far one plan starts from another.
 struct stride {
@@ -123,5 +123,5 @@ inline std::size_t merge_neighbours(std::span<batch_item> step, std::span<const 
   return kept;
 }
 
-}  // namespace detail
+}  // namespace detail::batches
 CLTX_END_NAMESPACE

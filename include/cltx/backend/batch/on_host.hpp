@@ -9,7 +9,7 @@
 #include <span>
 
 CLTX_BEGIN_NAMESPACE
-namespace detail {
+namespace detail::batches {
 
 inline std::size_t effort_of(const batch_item& item) {
   constexpr std::size_t to_begin_a_plan = 256;
@@ -83,7 +83,7 @@ class host_step {
   std::span<const batch_item> items_;
 };
 
-}  // namespace detail
+}  // namespace detail::batches
 
 // For host_backend::run_batch, which finds these when it is instantiated.
 
@@ -96,7 +96,7 @@ template <class Handle>
 void run_on_cpu(const prepared_batch<Handle>& batch, const host::machine& cpu,
                 const host::executor auto& threads) {
   for (std::size_t step = 0; step < batch.step_count(); ++step)
-    detail::host_step{cpu, batch, batch.step(step)}.run(threads);
+    detail::batches::host_step{cpu, batch, batch.step(step)}.run(threads);
 }
 
 CLTX_END_NAMESPACE

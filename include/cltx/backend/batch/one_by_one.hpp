@@ -8,7 +8,7 @@
 #include <utility>
 
 CLTX_BEGIN_NAMESPACE
-namespace detail {
+namespace detail::batches {
 
 template <class Backend, class Handle>
 outcome run_one_by_one(Backend& engine, const prepared_batch<Handle>& batch) {
@@ -60,5 +60,5 @@ outcome run_one_by_one(Backend& engine, const prepared_batch<Handle>& batch, com
   return outcome::accept();
 }
 
-}  // namespace detail
+}  // namespace detail::batches
 CLTX_END_NAMESPACE

@@ -13,7 +13,7 @@
 
 CLTX_BEGIN_NAMESPACE
 
-namespace detail {
+namespace detail::batches {
 
 template <class Handle>
 struct batch_contents {
@@ -24,14 +24,14 @@ struct batch_contents {
   bool is_exact = true;
 };
 
-}  // namespace detail
+}  // namespace detail::batches
 
 // batch::prepare makes one. It never changes, is cheap to copy, and may run on several threads at once. It
 // does not keep its operands alive.
 template <class Handle>
 class prepared_batch {
  public:
-  explicit prepared_batch(std::shared_ptr<const detail::batch_contents<Handle>> contents)
+  explicit prepared_batch(std::shared_ptr<const detail::batches::batch_contents<Handle>> contents)
       : contents_{std::move(contents)} {}
 
   // After merging, step by step.
@@ -106,7 +106,7 @@ class prepared_batch {
     return suitability(engine, item.plan, source(item), destination(item));
   }
 
-  std::shared_ptr<const detail::batch_contents<Handle>> contents_;
+  std::shared_ptr<const detail::batches::batch_contents<Handle>> contents_;
   std::shared_ptr<const void> owner_, attached_;
 };
 

@@ -8,7 +8,7 @@
 #include <span>
 
 CLTX_BEGIN_NAMESPACE
-namespace detail {
+namespace detail::batches {
 
 // Who moves an item's bytes.
 enum class carrier { cpu, device, upload, download };
@@ -101,5 +101,5 @@ outcome stage_batch(const prepared_batch<Handle>& batch, auto& lane, const auto&
   return outcome::accept("staged together");
 }
 
-}  // namespace detail
+}  // namespace detail::batches
 CLTX_END_NAMESPACE

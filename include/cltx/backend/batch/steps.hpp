@@ -11,7 +11,7 @@
 #include <vector>
 
 CLTX_BEGIN_NAMESPACE
-namespace detail {
+namespace detail::batches {
 
 // It keeps its working memory for the next batch.
 class step_sorter {
@@ -61,5 +61,5 @@ class step_sorter {
   std::vector<batch_item> sorted_;
 };
 
-}  // namespace detail
+}  // namespace detail::batches
 CLTX_END_NAMESPACE

@@ -17,7 +17,7 @@
 #include <vector>
 
 CLTX_BEGIN_NAMESPACE
-namespace detail {
+namespace detail::batches {
 
 // One side of one plan.
 struct use {
@@ -142,5 +142,5 @@ class use_sieve {
   std::vector<interval> written_;  // in each space
 };
 
-}  // namespace detail
+}  // namespace detail::batches
 CLTX_END_NAMESPACE

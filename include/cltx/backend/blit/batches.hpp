@@ -64,7 +64,8 @@ outcome stage_tables(Launcher& runtime, const auto& cpu, const prepared_batch<Ha
         current, cpu_work::waits_for_device,
         [batch, cpu, tables = runtime.tables(), lanes = runtime.lanes(), buffers = std::move(buffers)] {
           const auto lane = lanes->take();
-          return cltx::detail::stage_batch(batch, *lane, cpu, staging_device_for(batch, tables, *lane, cpu));
+          return cltx::detail::batches::stage_batch(batch, *lane, cpu,
+                                                    staging_device_for(batch, tables, *lane, cpu));
         });
   } else {
     return outcome::decline("the launcher cannot stage host memory");

@@ -15,7 +15,7 @@
 CLTX_BEGIN_NAMESPACE
 namespace blit::detail {
 
-using cltx::detail::carrier;
+using cltx::detail::batches::carrier;
 
 template <class Handle>
 carrier carrier_of(const prepared_batch<Handle>& batch, const batch_item& item) {

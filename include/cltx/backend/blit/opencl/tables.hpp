@@ -74,7 +74,8 @@ class opencl_tables {
     });
     if (result.accepted() || !has_begun) return result;
     const opencl_completion under_way = current.done;
-    return cltx::detail::abandon(current, under_way, outcome::fail(code, "the driver refused a launch"));
+    return cltx::detail::batches::abandon(current, under_way,
+                                          outcome::fail(code, "the driver refused a launch"));
   }
 
   outcome launch_on(opencl_lane& lane, std::size_t slot, const table_launch<cl_mem>& what) const {
