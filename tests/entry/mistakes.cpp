@@ -1,4 +1,5 @@
 // Must not compile. mistakes.sh expects exactly one error for each of the marked lines, with those words.
+#include <cltx/backend/policy.hpp>
 #include <cltx/entry/buffer.hpp>
 #include <cltx/entry/svm.hpp>
 
@@ -63,3 +64,26 @@ struct rootless {
 };
 
 auto j = cltx::validate_unmap(cltx::queue_facts{}, rootless{}, nullptr);  // error: no matching function
+
+template <class Handle, class Completion>
+struct naming {
+  using handle = Handle;
+  using completion = Completion;
+};
+
+struct own_completion : cltx::cpu_completion {
+  static own_completion open();
+};
+
+using plain = naming<void*, cltx::cpu_completion>;
+cltx::policy<plain, naming<cl_mem, cltx::cpu_completion>> two_handles;  // error: different types of handle
+cltx::policy<plain, naming<void*, own_completion>> two_completions;  // error: different types of completion
+
+struct synchronous {
+  static constexpr const char* name = "synchronous";
+  cltx::outcome copy(const cltx::copy_plan&, const cltx::operand<>&, const cltx::operand<>&);
+  cltx::outcome fill(const cltx::fill_plan&, const cltx::operand<>&);
+};
+
+cltx::command<cltx::cpu_completion> current;
+auto dropped = cltx::policy<synchronous>{}.fill({}, {}, current);  // error: never drops a command
