@@ -7,7 +7,7 @@ cltx_test_program(blit_tests backend/blit.cpp backend/blit_batches.cpp backend/b
 target_link_libraries(blit_tests PRIVATE OpenCL::OpenCL)
 cltx_test(blit COMMAND blit_tests ENVIRONMENT ${on_driver} LABELS driver)
 
-target_sources(opencl_tests PRIVATE opencl/layer_staging.cpp opencl/layer_tracking.cpp)
+target_sources(opencl_tests PRIVATE opencl/layer_holding.cpp opencl/layer_staging.cpp opencl/layer_tracking.cpp)
 target_link_libraries(opencl_tests PRIVATE ${CMAKE_DL_LIBS})
 
 foreach(backend auto blit host)
@@ -17,6 +17,9 @@ foreach(backend auto blit host)
 endforeach()
 foreach(tag lenient content_size)
   cltx_test(layer.${tag} COMMAND opencl_tests "[${tag}]" ENVIRONMENT ${on_layer} LABELS driver)
+endforeach()
+foreach(tag bypass refused_launch)
+  cltx_test(layer.${tag} COMMAND opencl_tests "[${tag}]" ENVIRONMENT ${on_layer} CLTX_LAYER_BACKEND=blit LABELS driver)
 endforeach()
 cltx_test(layer.diagnostic COMMAND diagnostic ENVIRONMENT ${on_layer} EXPECT "src_row_pitch is 16.*returned -30"
           LABELS driver)

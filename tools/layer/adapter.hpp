@@ -4,6 +4,7 @@
 #include "events.hpp"
 #include "extensions.hpp"
 #include "fast_paths.hpp"
+#include "holding.hpp"
 #include "repairs.hpp"
 
 #include <cltx/entry/adapter.hpp>
@@ -50,9 +51,14 @@ class adapter {
     requires requires(Transfer transfer) { transfer.destination; }
   cl_int submit(const cltx::submission<>& envelope, const Transfer& transfer) {
     if (lenient_) return to_driver();  // only the driver knows what it makes of such a call
+    const bool is_unobserved =
+        envelope.event == nullptr && envelope.wait_list.empty() && !commands_may_bypass;
+    const auto holdable = queue_.may_hold && is_unobserved ? as_held(transfer) : std::nullopt;
+    if (holdable && queue_.held.join(*holdable)) return CL_SUCCESS;
     return as_command(envelope, transfer.type, [&](command& current) {
       if (transfer.region.empty()) return enqueue_nothing(current);
       const cltx::outcome fast = fast_paths{queue_, envelope.function, current}.run(transfer);
+      if (holdable && fast.accepted()) queue_.held.open();
       if (!fast.declined()) return fast.code;
       current.done = {};
       if (const std::optional<cl_int> code = repair_beforehand(current, faults(), transfer)) return *code;
@@ -70,9 +76,7 @@ class adapter {
   }
 
   cltx::violation map(const cltx::submission<>& envelope, const auto& map, cltx::mapping& mapped) {
-    const auto enqueue = [&] {
-      return queue_.order.pass([&] { return map_in_driver(envelope, map, mapped); });
-    };
+    const auto enqueue = [&] { return queue_.pass([&] { return map_in_driver(envelope, map, mapped); }); };
     // Nothing would tell of the end of an object that is not tracked.
     if (find_memory(map.side.memory) == nullptr) return {.code = enqueue()};
     const bool may_overlap = lenient_ && cltx::is_waived(lenient_->waived, cltx::rule::map_overlapping_write);
@@ -97,10 +101,11 @@ class adapter {
  private:
   [[nodiscard]] const quirks& faults() const { return queue_.engine.traits.faults; }
 
-  cl_int to_driver() { return queue_.order.pass(forward_); }
+  cl_int to_driver() { return queue_.pass(forward_); }
 
   // `enqueue(current)` leaves `current.done` empty if the application's call was made as it is.
   cl_int as_command(const cltx::submission<>& envelope, cl_command_type type, const auto& enqueue) {
+    if (const cl_int code = queue_.end_run(); code != CL_SUCCESS) return code;
     boost::container::small_vector<cltx::blit::opencl_completion, 4> dependencies;
     for (cl_event event : envelope.wait_list)
       dependencies.push_back(cltx::blit::opencl_completion::of(driver, event));

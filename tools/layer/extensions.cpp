@@ -18,6 +18,7 @@ std::atomic<content_size_function> set_content_size_in_driver;
 
 // PoCL copies only the content of such a buffer, and crashes on one in a native kernel.
 cl_int CL_API_CALL set_content_size(cl_mem buffer, cl_mem size_buffer) {
+  if (!attempt(publish_queues)) return CL_OUT_OF_HOST_MEMORY;
   for (cl_mem each : {buffer, size_buffer})
     if (memory_state* const known = find_memory(each)) known->is_special = true;
   return set_content_size_in_driver.load()(buffer, size_buffer);
@@ -27,7 +28,7 @@ void* seen(const char* name, void* function) {
   if (function == nullptr) return nullptr;
   if (boost::starts_with(name, "clEnqueue")) {
     commands_may_bypass = true;
-    attempt(mark_reservations);
+    attempt(publish_queues);
   }
   if (boost::contains(name, "Alloc")) doubt_host_pointers();
   if (std::string_view{name} != "clSetContentSizeBufferPoCL") return function;

@@ -8,7 +8,7 @@
 
 namespace layer {
 
-// Whether a command may enter a queue without passing its queue_order.
+// Whether a command may enter a queue without passing the layer.
 inline std::atomic<bool> commands_may_bypass = false;
 
 void install_extension_tracking(cl_icd_dispatch& table);

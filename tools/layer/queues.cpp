@@ -21,7 +21,7 @@ engine& context_state::engine_of(cl_device_id device) {
 }
 
 void context_state::report(const char* function, const cltx::violation& found) const noexcept {
-  constexpr std::size_t longest_name = 64;
+  constexpr std::size_t longest_name = 80;
   char reason[cltx::max_message_size], sentence[longest_name + sizeof reason];
   cltx::describe(found, reason, sizeof reason);
   std::snprintf(sentence, sizeof sentence, "%s: %s", function, reason);
@@ -45,12 +45,22 @@ queue_state::queue_state(cl_command_queue handle, std::shared_ptr<context_state>
       engine{context->engine_of(device)},
       facts{engine.traits.facts},
       queue{driver, handle},
-      order{driver, handle} {
+      order{driver, handle},
+      may_hold{queue.in_order && engine.traits.path == fast_path::blit && context->only_device != nullptr},
+      held{engine, queue} {
   const auto flags =
       ask<cl_command_queue_properties>(driver.clGetCommandQueueInfo, handle, CL_QUEUE_PROPERTIES);
   facts.context = cltx::identity(context->handle);
   facts.on_device = (flags & CL_QUEUE_ON_DEVICE) != 0;
   queue.order = &order;
+}
+
+cl_int queue_state::end_run() noexcept {
+  const cl_int code = held.end();
+  if (code != CL_SUCCESS)
+    context->report("clEnqueueCopyBuffer, clEnqueueCopyBufferRect or clEnqueueFillBuffer",
+                    cltx::refuse(code, "the driver refused a transfer after its call had returned"));
+  return code;
 }
 
 namespace {
@@ -85,7 +95,7 @@ template <auto Slot, class... Arguments>
 cl_int CL_API_CALL pass_in_order(cl_command_queue handle, Arguments... arguments) {
   const auto enqueue = [&] { return (driver.*Slot)(handle, arguments...); };
   const std::shared_ptr<queue_state> state = find_queue(handle);
-  return state ? state->order.pass(enqueue) : enqueue();
+  return state ? state->pass(enqueue) : enqueue();
 }
 
 template <auto... Slots>
@@ -93,9 +103,35 @@ void keep_in_order(cl_icd_dispatch& table) {
   ((table.*Slots = pass_in_order<Slots>), ...);
 }
 
+cl_int CL_API_CALL flush(cl_command_queue handle) {
+  const std::shared_ptr<queue_state> state = queues().find(handle);
+  const cl_int of_held = state ? state->end_run() : CL_SUCCESS;
+  const cl_int code = driver.clFlush(handle);
+  return of_held != CL_SUCCESS ? of_held : code;
+}
+
 cl_int CL_API_CALL finish(cl_command_queue handle) {
   const std::shared_ptr<queue_state> state = queues().find(handle);
-  return state ? state->order.finish() : driver.clFinish(handle);
+  if (!state) return driver.clFinish(handle);
+  const cl_int of_held = state->end_run();
+  const cl_int code = state->order.finish();
+  return of_held != CL_SUCCESS ? of_held : code;
+}
+
+// An error would say that the queue was not released, so a failure of held work is only reported.
+cl_int CL_API_CALL release_queue(cl_command_queue handle) {
+  if (const auto state = queues().find(handle)) static_cast<void>(state->end_run());
+  queues().release(handle);
+  return driver.clReleaseCommandQueue(handle);
+}
+
+// A held run keeps no buffer alive.
+cl_int CL_API_CALL release_memory(cl_mem memory) {
+  const auto submit_runs = [] {
+    for (const auto& state : queues().all()) state->held.submit();
+  };
+  if (held_run::open_runs != 0 && !attempt(submit_runs)) return CL_OUT_OF_HOST_MEMORY;
+  return driver.clReleaseMemObject(memory);
 }
 
 }  // namespace
@@ -111,8 +147,11 @@ std::shared_ptr<queue_state> find_queue(cl_command_queue queue) noexcept {
   return state;
 }
 
-void mark_reservations() {
-  for (const auto& state : queues().all()) state->order.pass([] { return CL_SUCCESS; });
+void publish_queues() {
+  for (const auto& state : queues().all()) {
+    state->held.submit();
+    state->order.pass([] { return CL_SUCCESS; });
+  }
 }
 
 void install_queue_tracking(cl_icd_dispatch& table) {
@@ -143,10 +182,8 @@ void install_queue_tracking(cl_icd_dispatch& table) {
     queues().retain(queue);
     return driver.clRetainCommandQueue(queue);
   };
-  table.clReleaseCommandQueue = [](cl_command_queue queue) {
-    queues().release(queue);
-    return driver.clReleaseCommandQueue(queue);
-  };
+  table.clReleaseCommandQueue = release_queue;
+  table.clReleaseMemObject = release_memory;
 
   using slots = cl_icd_dispatch;
   keep_in_order<&slots::clEnqueueNDRangeKernel, &slots::clEnqueueTask, &slots::clEnqueueNativeKernel,
@@ -154,6 +191,7 @@ void install_queue_tracking(cl_icd_dispatch& table) {
                 &slots::clEnqueueBarrierWithWaitList, &slots::clEnqueueWaitForEvents,
                 &slots::clEnqueueAcquireGLObjects, &slots::clEnqueueReleaseGLObjects,
                 &slots::clEnqueueAcquireEGLObjectsKHR, &slots::clEnqueueReleaseEGLObjectsKHR>(table);
+  table.clFlush = flush;
   table.clFinish = finish;
 }
 

@@ -1,7 +1,7 @@
 // The application's contexts and queues.
 #pragma once
 
-#include "engine.hpp"
+#include "held_run.hpp"
 
 #include <cltx/validate/violation.hpp>
 
@@ -42,11 +42,23 @@ class context_state {
 struct queue_state {
   queue_state(cl_command_queue handle, std::shared_ptr<context_state> owner, cl_device_id device);
 
+  // Ends the held run, for a call that could observe the queue. If held work has failed, that call must
+  // return the error and do nothing else.
+  [[nodiscard]] cl_int end_run() noexcept;
+
+  // Every call that the driver gets on this queue is made inside this, or as a step of a command.
+  cl_int pass(const auto& call) {
+    const cl_int code = end_run();
+    return code != CL_SUCCESS ? code : order.pass(call);
+  }
+
   std::shared_ptr<context_state> context;
   layer::engine& engine;
   cltx::queue_facts facts;
   cltx::blit::opencl_queue queue;
   cltx::blit::queue_order order;
+  const bool may_hold;
+  held_run held;
 };
 
 // Null for a context that the application has not been seen to hold.
@@ -55,8 +67,8 @@ std::shared_ptr<context_state> find_context(cl_context context) noexcept;
 // A queue that was made out of the layer's sight is adopted. Null for an invalid handle, or without memory.
 std::shared_ptr<queue_state> find_queue(cl_command_queue queue) noexcept;
 
-// Puts every reserved place into its queue, for a call that will not pass the layer.
-void mark_reservations();
+// Hands every held run and every reserved place to the driver, for calls that will not pass the layer.
+void publish_queues();
 
 void install_queue_tracking(cl_icd_dispatch& table);
 
