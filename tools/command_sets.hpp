@@ -31,16 +31,21 @@ enum commands : std::uint64_t {
   SVMUnmap = 1ULL << 20,
   SVMMigrateMem = 1ULL << 21,
   SVMFree = 1ULL << 22,
+  MemcpyINTEL = 1ULL << 23,
+  MemFillINTEL = 1ULL << 24,
+  MemsetINTEL = 1ULL << 25,
+  MigrateMemINTEL = 1ULL << 26,
+  MemAdviseINTEL = 1ULL << 27,
 };
 
 // In the order of the bits.
 constexpr const char* command_names[] = {
-    "ReadBuffer",        "WriteBuffer",    "CopyBuffer", "ReadBufferRect",
-    "WriteBufferRect",   "CopyBufferRect", "FillBuffer", "MapBuffer",
-    "ReadImage",         "WriteImage",     "CopyImage",  "CopyImageToBuffer",
-    "CopyBufferToImage", "FillImage",      "MapImage",   "UnmapMemObject",
-    "MigrateMemObjects", "SVMMemcpy",      "SVMMemFill", "SVMMap",
-    "SVMUnmap",          "SVMMigrateMem",  "SVMFree"};
+    "ReadBuffer",     "WriteBuffer",       "CopyBuffer",        "ReadBufferRect", "WriteBufferRect",
+    "CopyBufferRect", "FillBuffer",        "MapBuffer",         "ReadImage",      "WriteImage",
+    "CopyImage",      "CopyImageToBuffer", "CopyBufferToImage", "FillImage",      "MapImage",
+    "UnmapMemObject", "MigrateMemObjects", "SVMMemcpy",         "SVMMemFill",     "SVMMap",
+    "SVMUnmap",       "SVMMigrateMem",     "SVMFree",           "MemcpyINTEL",    "MemFillINTEL",
+    "MemsetINTEL",    "MigrateMemINTEL",   "MemAdviseINTEL"};
 
 constexpr commands operator|(commands a, commands b) { return commands{std::uint64_t{a} | b}; }
 constexpr commands operator-(commands a, commands b) {
@@ -59,17 +64,20 @@ constexpr commands on_buffers = on_buffers_only | image_buffer_copies;
 constexpr commands on_objects = on_buffers | on_images | UnmapMemObject | MigrateMemObjects;
 constexpr commands on_svm_ranges = SVMMemcpy | SVMMemFill | SVMMap;
 constexpr commands on_svm = on_svm_ranges | SVMUnmap | SVMMigrateMem | SVMFree;
-constexpr commands all = on_objects | on_svm;
+constexpr commands on_usm = MemcpyINTEL | MemFillINTEL | MemsetINTEL | MigrateMemINTEL | MemAdviseINTEL;
+constexpr commands on_pointer_ranges = on_svm_ranges | SVMMigrateMem | on_usm;
+constexpr commands all = on_objects | on_svm | on_usm;
 
 constexpr commands reads = ReadBuffer | ReadBufferRect | ReadImage;
 constexpr commands writes = WriteBuffer | WriteBufferRect | WriteImage;
 constexpr commands object_copies = CopyBuffer | CopyBufferRect | CopyImage | image_buffer_copies;
 constexpr commands object_fills = FillBuffer | FillImage;
-constexpr commands pattern_fills = FillBuffer | SVMMemFill;
+constexpr commands pattern_fills = FillBuffer | SVMMemFill | MemFillINTEL;
+constexpr commands pointer_copies = SVMMemcpy | MemcpyINTEL;
 constexpr commands object_maps = MapBuffer | MapImage;
 constexpr commands maps = object_maps | SVMMap;
 constexpr commands migrations = MigrateMemObjects | SVMMigrateMem;
-constexpr commands can_block = reads | writes | maps | SVMMemcpy;
+constexpr commands can_block = reads | writes | maps | pointer_copies;
 constexpr commands recordable = object_copies | object_fills | SVMMemcpy | SVMMemFill;
 
 }  // namespace catalogue

@@ -80,12 +80,12 @@ constexpr condition buffers[] = {
      rect_pitches_differ},
     {CopyBuffer | CopyBufferRect, CODE(CL_MEM_COPY_OVERLAP),
      "the regions overlap, in one buffer or in sub-buffers of one parent", copy_overlap},
-    {FillBuffer | SVMMemFill, CODE(CL_INVALID_VALUE), "`pattern` is NULL", argument_null},
-    {FillBuffer | SVMMemFill, CODE(CL_INVALID_VALUE), "the pattern size is 0, no power of two, or above 128",
+    {pattern_fills, CODE(CL_INVALID_VALUE), "`pattern` is NULL", argument_null},
+    {pattern_fills, CODE(CL_INVALID_VALUE), "the pattern size is 0, no power of two, or above 128",
      fill_pattern_size},
-    {FillBuffer | SVMMemFill, CODE(CL_INVALID_VALUE),
-     "the offset or pointer is no multiple of the pattern size", fill_misaligned},
-    {FillBuffer | SVMMemFill, CODE(CL_INVALID_VALUE), "the size is no multiple of the pattern size",
+    {pattern_fills, CODE(CL_INVALID_VALUE), "the offset or pointer is no multiple of the pattern size",
+     fill_misaligned},
+    {pattern_fills, CODE(CL_INVALID_VALUE), "the size is no multiple of the pattern size",
      fill_partial_pattern},
 };
 
@@ -99,6 +99,9 @@ constexpr condition images[] = {
     {on_images, CODE(CL_INVALID_VALUE), "an origin, the region, `ptr` or `fill_color` is NULL",
      argument_null},
     {on_images, CODE(CL_INVALID_VALUE), "the region is out of bounds", image_out_of_bounds},
+    {on_images, CODE(CL_INVALID_VALUE),
+     "the origin or the width splits pixels that share bytes, in packed YUV, RAW10 or RAW12",
+     image_partial_block},
     {on_images, CODE(CL_INVALID_VALUE), "an element of the region is 0", region_empty},
     {on_images, CODE(CL_INVALID_VALUE), "an unused element of the origin is not 0", image_unused_origin},
     {on_images, CODE(CL_INVALID_VALUE), "an unused element of the region is not 1", image_unused_region},
@@ -129,18 +132,24 @@ constexpr condition mapping[] = {
     {UnmapMemObject, CODE(CL_INVALID_VALUE), "the pointer is no mapping of the object", map_not_mapped},
     {MigrateMemObjects | SVMMigrateMem, CODE(CL_INVALID_VALUE), "the count is 0", argument_empty_list},
     {MigrateMemObjects | SVMMigrateMem, CODE(CL_INVALID_VALUE), "the list is NULL", argument_null},
-    {MigrateMemObjects | SVMMigrateMem, CODE(CL_INVALID_VALUE), "the flags have unknown bits",
+    {migrations | MigrateMemINTEL, CODE(CL_INVALID_VALUE), "the flags have unknown bits",
      migrate_unknown_flags},
 };
 
 constexpr condition svm[] = {
     {on_svm, CODE(CL_INVALID_OPERATION), "the device has no SVM", svm_no_device_support},
-    {SVMMemcpy | SVMMemFill | SVMMap | SVMUnmap, CODE(CL_INVALID_VALUE), "a pointer is NULL", argument_null},
-    {SVMMemcpy, CODE(CL_MEM_COPY_OVERLAP), "the ranges overlap", copy_overlap},
+    {SVMMemcpy | SVMMemFill | SVMMap | SVMUnmap | on_usm, CODE(CL_INVALID_VALUE), "a pointer is NULL",
+     argument_null},
+    {pointer_copies, CODE(CL_MEM_COPY_OVERLAP), "the ranges overlap", copy_overlap},
     {SVMMigrateMem, CODE(CL_INVALID_VALUE), "a range runs past its allocation", svm_out_of_bounds},
     {SVMMigrateMem, CODE(CL_INVALID_VALUE), "a range is in no allocation", svm_host_memory},
     {SVMFree, CODE(CL_INVALID_VALUE), "the list is NULL with a count, or not NULL without one",
      svm_count_mismatch},
+    {MemAdviseINTEL, CODE(CL_INVALID_VALUE), "the device does not know the advice", none,
+     "Only the runtime knows; `check` returns it."},
+    {MemFillINTEL, CODE(CL_INVALID_VALUE),
+     "the pattern is wider than the device's widest vector, which is below 128 bytes", none,
+     "Only the runtime knows; `check` returns it."},
 };
 
 constexpr condition recording[] = {
@@ -164,7 +173,7 @@ constexpr condition recording[] = {
 };
 
 constexpr condition unlisted[] = {
-    {runs | object_copies | on_images | MapBuffer | on_svm_ranges | SVMMigrateMem, CODE(CL_INVALID_OPERATION),
+    {runs | object_copies | on_images | MapBuffer | on_pointer_ranges, CODE(CL_INVALID_OPERATION),
      "the verdict depends on a fact that the runtime left out", facts_missing},
     {UnmapMemObject, CODE(CL_INVALID_VALUE), "the pointer is NULL", argument_null},
     {all, CODE(CL_DEVICE_NOT_AVAILABLE), "the runtime says that the device is unavailable",
@@ -177,15 +186,15 @@ constexpr condition unlisted[] = {
      rect_row_pitch_too_small},
     {ReadImage | WriteImage, CODE(CL_INVALID_VALUE), "the host's slice pitch is too small",
      rect_slice_pitch_too_small},
-    {host_rects | host_images | on_svm_ranges | SVMMigrateMem, CODE(CL_INVALID_VALUE),
+    {host_rects | host_images | on_pointer_ranges, CODE(CL_INVALID_VALUE),
      "the host range would wrap around, or fill half the address space", argument_overflow},
     {object_copies, CODE(CL_MEM_COPY_OVERLAP),
      "the regions overlap through any other alias: a parent and its sub-buffer, an image and its buffer, two "
      "views",
      copy_overlap},
-    {FillImage, CODE(CL_IMAGE_FORMAT_NOT_SUPPORTED), "the format is a vendor's, which cltx cannot pack",
+    {FillImage, CODE(CL_IMAGE_FORMAT_NOT_SUPPORTED), "cltx cannot pack the format: YUV, RAW or a vendor's",
      fill_unknown_format},
-    {SVMMemcpy | SVMMemFill | SVMMap, CODE(CL_INVALID_VALUE),
+    {on_svm_ranges | on_usm, CODE(CL_INVALID_VALUE),
      "the range runs past an allocation that the adapter found", svm_out_of_bounds},
     {SVMMemcpy, CODE(CL_INVALID_VALUE),
      "it is recorded, and an operand is plain host memory, without system SVM", svm_host_memory},
@@ -205,7 +214,7 @@ constexpr topic topics[] = {
     {"Buffers", buffers},
     {"Images", images},
     {"Mapping and migration", mapping},
-    {"Shared virtual memory", svm},
+    {"Shared virtual memory and USM", svm},
     {"Recording", recording},
     {"Not listed by OpenCL 3.1", unlisted},
 };

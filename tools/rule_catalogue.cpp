@@ -55,6 +55,8 @@ runtime's own checks.
 - The layers of a 1D image array step by the slice pitch, in host memory too.
 - `CL_MEM_READ_ONLY` and `CL_MEM_WRITE_ONLY` never restrict a transfer; the `CL_MEM_HOST_` flags restrict only
   reads, writes and maps.
+- A USM command of size 0 is valid, and so is a fill of plain host memory; a null pointer is not.
+- RAW10 and RAW12 follow the rule of packed YUV: an origin and a width are whole blocks, of 4 and 2 pixels.
 - `clEnqueueCopyBufferP2PAMD` has the conditions of CopyBuffer, but one buffer and any event may be from another
   context.
 )";
@@ -63,11 +65,12 @@ runtime's own checks.
 std::string names_of(commands set) {
   constexpr std::pair<commands, const char*> groups[] = {
       {catalogue::all, "all"},
-      {catalogue::on_objects, "all but SVM"},
-      {catalogue::on_objects - catalogue::MigrateMemObjects, "all but SVM and MigrateMemObjects"},
-      {catalogue::on_objects - catalogue::UnmapMemObject, "all but SVM and UnmapMemObject"},
+      {catalogue::on_objects, "all on memory objects"},
+      {catalogue::on_objects - catalogue::MigrateMemObjects, "all on memory objects but MigrateMemObjects"},
+      {catalogue::on_objects - catalogue::UnmapMemObject, "all on memory objects but UnmapMemObject"},
       {catalogue::on_images, "the seven image commands"},
       {catalogue::on_svm, "the six SVM commands"},
+      {catalogue::on_usm, "the five USM commands"},
       {catalogue::rects, "the three Rect commands"}};
   if (set == catalogue::recordable) return "the nine clCommand functions";
   std::string names;

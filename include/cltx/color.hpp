@@ -47,13 +47,16 @@ inline double nearest_float(double exact) {
   return std::bit_cast<double>((bits + last_place / 2 - 1 + odd) & ~(last_place - 1));
 }
 
-// OpenCL C scales in single precision, then rounds to even; NaN gives 0. Every step here is exact in a
-// double, so the application's rounding mode plays no part.
+// OpenCL C scales in single precision, then rounds to even; NaN gives 0. Near a tie every step here is exact
+// in a double, so the application's rounding mode plays no part.
 inline std::int64_t normalize(float value, std::int64_t low, std::int64_t high) {
   if (std::isnan(value)) return 0;
   const double product = nearest_float(static_cast<double>(value) * static_cast<double>(high));
   const double scaled = saturate(product, static_cast<double>(low), static_cast<double>(high));
-  const auto rounded_up = static_cast<std::int64_t>(std::floor(scaled + 0.5));
+  // A cast rounds towards zero, so count from `low`.
+  const std::int64_t rounded_up =
+      low + static_cast<std::int64_t>(scaled - static_cast<double>(low) +
+                                      0.5);  // NOLINT(bugprone-incorrect-roundings)
   const bool tie = static_cast<double>(rounded_up) - scaled == 0.5;
   return tie && rounded_up % 2 != 0 ? rounded_up - 1 : rounded_up;
 }

@@ -30,6 +30,7 @@ typedef struct cltx_queue_facts {
   bool device_unavailable CLTX_ZERO;
   uint64_t waived CLTX_ZERO;        /* rules not to apply: see cltx::waive and cltx_waive */
   const char* waived_ids CLTX_ZERO; /* more of them, your own too, by ID: "map.empty my.rule" */
+  bool usm CLTX_ZERO; /* cl_intel_unified_shared_memory: the `ptr` of a read or write is looked up too */
 } cltx_queue_facts;
 
 typedef struct cltx_memory_facts {
@@ -67,11 +68,14 @@ typedef struct cltx_event_facts {
 
 typedef enum cltx_pointer_kind {
   CLTX_POINTER_UNKNOWN, /* not looked up: the rules that need the allocation are skipped */
-  CLTX_POINTER_HOST,
-  CLTX_POINTER_SVM
+  CLTX_POINTER_HOST,    /* plain host memory */
+  CLTX_POINTER_SVM,
+  CLTX_POINTER_USM_HOST, /* from clHostMemAllocINTEL and its two kin */
+  CLTX_POINTER_USM_DEVICE,
+  CLTX_POINTER_USM_SHARED
 } cltx_pointer_kind;
 
-/* The allocation that holds a pointer given to an SVM command. */
+/* The allocation that holds a pointer given to an SVM or USM command. */
 typedef struct cltx_allocation_facts {
   cltx_pointer_kind kind CLTX_ZERO;
   uintptr_t base CLTX_ZERO;

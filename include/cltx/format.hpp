@@ -133,7 +133,26 @@ constexpr pixel_layout layout_of(cl_image_format format) {
   }
 }
 
-// In bytes; 0 for a format that cltx does not know.
+// The fewest pixels of a row that have bytes to themselves.
+struct pixel_block {
+  std::size_t pixels = 0, bytes = 0;
+};
+
+// They share the low bits in RAW, and the colour in YUV.
+CLTX_INLINE constexpr bool pixels_share_bytes(cl_image_format format) {
+  const auto [order, type] = format;
+  return type == CLTX_UNSIGNED_INT_RAW10 || type == CLTX_UNSIGNED_INT_RAW12 ||
+         (order >= CLTX_ORDER_YUYV && order <= CLTX_ORDER_VYUY);
+}
+
+// For such a format only.
+CLTX_OUTLINE constexpr pixel_block shared_block_of(cl_image_format format) {
+  if (format.image_channel_data_type == CLTX_UNSIGNED_INT_RAW10) return {4, 5};
+  if (format.image_channel_data_type == CLTX_UNSIGNED_INT_RAW12) return {2, 3};
+  return {2, 4};
+}
+
+// In bytes; 0 for a format that cltx does not know, or whose pixels share bytes.
 CLTX_OUTLINE constexpr std::size_t pixel_size(cl_image_format format) { return layout_of(format).size(); }
 
 CLTX_END_NAMESPACE

@@ -6,7 +6,6 @@
 #include <cltx/geometry.hpp>
 
 #include <cstddef>
-#include <limits>
 
 CLTX_BEGIN_NAMESPACE
 
@@ -40,36 +39,70 @@ constexpr pixel_origin position(cl_mem_object_type type, const std::size_t* orig
   return at;
 }
 
-// In bytes: what the facts say, or else what the format implies. 0 if neither tells.
-CLTX_INLINE constexpr std::size_t pixel_size_of(const image_like auto& image) {
+// From the format, or else one pixel of the size that the facts give. It has 0 bytes if neither tells.
+CLTX_INLINE constexpr pixel_block block_of(const image_like auto& image) {
+  if (pixels_share_bytes(image.format)) [[unlikely]]
+    return shared_block_of(image.format);
   if (image.pixel_size != 0) [[likely]]
-    return detail::to_size(image.pixel_size);
-  return pixel_size(image.format);
+    return {1, detail::to_size(image.pixel_size)};
+  return {1, pixel_size(image.format)};
 }
+
+// Where a runtime waives image.partial_block, an origin rounds down and a width up, which stays within the
+// row.
+CLTX_INLINE constexpr byte_origin in_bytes(pixel_origin at, pixel_block block) {
+  if (block.pixels == 1) [[likely]]
+    return in_bytes(at, block.bytes);
+  return {at.x * block.bytes / block.pixels, at.y, at.z};
+}
+
+CLTX_INLINE constexpr byte_region in_bytes(pixel_region extent, pixel_block block) {
+  if (block.pixels == 1) [[likely]]
+    return in_bytes(extent, block.bytes);
+  return {(extent.width * block.bytes + block.pixels - 1) / block.pixels, extent.height, extent.depth};
+}
+
+// The bytes of an image command's region.
+CLTX_INLINE constexpr byte_region bytes_of(const image_like auto& image, const std::size_t* region) {
+  return in_bytes(pixel_region::from(region), block_of(image));
+}
+
+// The size of mip level 0. Empty if the facts lack a size that the image's type has.
+CLTX_INLINE constexpr pixel_region extent_of(const image_like auto& image) {
+  using detail::to_size;
+  const cl_mem_object_type type = detail::type_of(image.memory);
+  const std::size_t width = to_size(image.width);
+  if (type == CL_MEM_OBJECT_IMAGE2D) return {width, to_size(image.height)};
+  if (type == CL_MEM_OBJECT_IMAGE3D) return {width, to_size(image.height), to_size(image.depth)};
+  if (type == CL_MEM_OBJECT_IMAGE2D_ARRAY) return {width, to_size(image.height), to_size(image.layers)};
+  if (type == CL_MEM_OBJECT_IMAGE1D_ARRAY) return {width, to_size(image.layers)};
+  return {width};
+}
+
+namespace detail {
 
 // Each level halves a size, down to 1. Layers are not halved.
-constexpr std::size_t size_at_level(std::size_t size, std::size_t level) {
-  if (level == 0 || size == 0) return size;
-  if (level >= std::numeric_limits<std::size_t>::digits || size >> level == 0) return 1;
-  return size >> level;
+CLTX_OUTLINE constexpr pixel_region shrunk(cl_mem_object_type type, pixel_region extent, std::size_t level) {
+  const auto halve = [level](std::size_t& size) {
+    for (std::size_t done = 0; done < level && size > 1; ++done) size /= 2;
+  };
+  halve(extent.width);
+  if (type != CL_MEM_OBJECT_IMAGE1D_ARRAY) halve(extent.height);
+  if (type != CL_MEM_OBJECT_IMAGE2D_ARRAY) halve(extent.depth);
+  return extent;
 }
 
-// Empty if the facts lack a size that the image's type has.
-constexpr pixel_region extent_of(const image_like auto& image, std::size_t level = 0) {
-  const auto shrunk = [level](const auto& size) { return size_at_level(detail::to_size(size), level); };
-  const std::size_t layers = detail::to_size(image.layers);
-  switch (detail::type_of(image.memory)) {
-    case CL_MEM_OBJECT_IMAGE1D_ARRAY: return {shrunk(image.width), layers};
-    case CL_MEM_OBJECT_IMAGE2D: return {shrunk(image.width), shrunk(image.height)};
-    case CL_MEM_OBJECT_IMAGE2D_ARRAY: return {shrunk(image.width), shrunk(image.height), layers};
-    case CL_MEM_OBJECT_IMAGE3D: return {shrunk(image.width), shrunk(image.height), shrunk(image.depth)};
-    default: return {shrunk(image.width)};
-  }
+}  // namespace detail
+
+CLTX_INLINE constexpr pixel_region extent_of(const image_like auto& image, std::size_t level) {
+  if (level == 0) [[likely]]
+    return extent_of(image);
+  return detail::shrunk(detail::type_of(image.memory), extent_of(image), level);
 }
 
 // The steps along the second and third axes of `extent`, from a row and a slice pitch of which either may be
 // 0. A 1D array's layers are one row high and step by the slice pitch.
-constexpr byte_pitch axis_steps(cl_mem_object_type type, byte_pitch given, byte_region extent) {
+CLTX_INLINE constexpr byte_pitch axis_steps(cl_mem_object_type type, byte_pitch given, byte_region extent) {
   if (!has_slices(type)) given.slice = 0;
   if (type != CL_MEM_OBJECT_IMAGE1D_ARRAY) return given.resolved(extent);
   const std::size_t layer_step = given.resolved({extent.width}).slice;

@@ -34,7 +34,8 @@ constexpr storage_range buffer_range(const placed auto& buffer, layout at, byte_
 constexpr storage_range image_range(const image_like auto& image, const std::size_t* origin,
                                     pixel_region region) {
   const cl_mem_object_type type = detail::type_of(image.memory);
-  const std::size_t level = mip_level(image, origin), pixel = pixel_size_of(image);
+  const std::size_t level = mip_level(image, origin);
+  const pixel_block pixel = block_of(image);
   const bool linear = image.mip_levels <= 1 && (image.row_pitch != 0 || type == CL_MEM_OBJECT_IMAGE1D_BUFFER);
   byte_pitch stored = {};
   if (linear) stored = {detail::to_size(image.row_pitch), detail::to_size(image.slice_pitch)};

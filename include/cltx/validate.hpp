@@ -8,3 +8,4 @@
 #include <cltx/validate/message.hpp>
 #include <cltx/validate/svm.hpp>
 #include <cltx/validate/typed.hpp>
+#include <cltx/validate/usm.hpp>

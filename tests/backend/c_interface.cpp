@@ -178,6 +178,8 @@ TEST_CASE("C has the map table") {
         .code;
   };
   CHECK(cltx_maps_claim_buffer(table, {}, buffer, CL_MAP_WRITE, 4, 4, &payload, &ticket).code == CL_SUCCESS);
+  CHECK(cltx_maps_claim_buffer(table, {}, {.size = 8}, 0, 0, 4, nullptr, &other).id ==
+        std::string{"facts.missing"});
   CHECK(claim_pixel({}, 1) == CL_INVALID_OPERATION);
   CHECK(claim_pixel({}, 2) == CL_SUCCESS);
   CHECK(claim_pixel({.waived_ids = "map.overlapping_write"}, 1) == CL_SUCCESS);

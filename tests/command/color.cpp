@@ -128,6 +128,7 @@ TEST_CASE("packed channel types") {
   CHECK(packed<u32>(CL_RG, CLTX_UNSIGNED_INT10X6, {1, 5000, 0, 0}) == words<u16>({0x40, 0xFFC0}));
   CHECK(packed<u32>(CL_R, CLTX_UNSIGNED_INT12X4, {1, 0, 0, 0}) == words<u16>({0x10}));
   CHECK(packed<u32>(CL_R, CLTX_UNSIGNED_INT14X2, {1, 0, 0, 0}) == words<u16>({4}));
+  static_assert(cltx::pixel_size({CLTX_ORDER_SRGBA, CL_UNORM_INT16}) == 0);
   static_assert(cltx::pixel_size({CL_RGBA, CLTX_UNORM_INT_2_101010}) == 0);
   static_assert(cltx::pixel_size({CL_RGBA, CL_UNORM_SHORT_565}) == 0 &&
                 cltx::pixel_size({CLTX_ORDER_SRGBA, CL_FLOAT}) == 0 && cltx::pixel_size({0, CL_FLOAT}) == 0);

@@ -202,7 +202,7 @@ TEST_CASE("a query answers with its size, or refuses and writes nothing") {
   CHECK(size == 8);
   CHECK(cltx::info_query{4, text, &size}.text("long") == CL_INVALID_VALUE);
   CHECK((size == 8 && text == std::string{"xyz"}));
-  CHECK(cltx::info_query{4, text, nullptr}.text("ok") == CL_SUCCESS);
+  CHECK(cltx::info_query{3, text, nullptr}.text("ok") == CL_SUCCESS);
   CHECK(text == std::string{"ok"});
   CHECK(cltx::info_query{4, text, &size}.array(std::vector<int>{}) == CL_SUCCESS);
   CHECK(size == 0);

@@ -141,7 +141,7 @@ TEST_CASE("a peer-to-peer copy may wait for another context") {
                                                  nullptr) == CL_SUCCESS);
 }
 
-static_assert(boost::mp11::mp_size<cltx::all_commands<>>() == 20 &&
+static_assert(boost::mp11::mp_size<cltx::all_commands<>>() == 22 &&
               boost::mp11::mp_is_set<cltx::all_commands<>>());
 static_assert(boost::mp11::mp_size<cltx::recordable_commands<>>() == 8);
 

@@ -58,10 +58,17 @@ struct adapter {
   }
 };
 
-#ifdef cl_khr_command_buffer
-// Whichever signature these headers have.
 #define CHECK_SIGNATURE(function, shim) \
   static_assert(std::is_convertible_v<decltype(cltx::shim<adapter>), function##_fn>)
+
+CHECK_SIGNATURE(clEnqueueMemcpyINTEL, enqueue_usm_memcpy);
+CHECK_SIGNATURE(clEnqueueMemFillINTEL, enqueue_usm_mem_fill);
+CHECK_SIGNATURE(clEnqueueMemsetINTEL, enqueue_usm_memset);
+CHECK_SIGNATURE(clEnqueueMigrateMemINTEL, enqueue_usm_migrate_mem);
+CHECK_SIGNATURE(clEnqueueMemAdviseINTEL, enqueue_usm_mem_advise);
+
+#ifdef cl_khr_command_buffer
+// Whichever signature these headers have.
 CHECK_SIGNATURE(clCommandCopyBufferKHR, command_copy_buffer);
 CHECK_SIGNATURE(clCommandCopyBufferRectKHR, command_copy_buffer_rect);
 CHECK_SIGNATURE(clCommandFillBufferKHR, command_fill_buffer);

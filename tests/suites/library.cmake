@@ -1,7 +1,7 @@
 # The library, without any runtime.
 cltx_test_program(library_tests geometry/overlap.cpp geometry/plan.cpp validate/constant.cpp validate/rules.cpp
                   validate/every_command.cpp validate/map_table.cpp validate/messages.cpp
-                  validate/own_structs.cpp command/color.cpp command/opaque.cpp entry/commands.cpp entry/hooks.cpp
+                  validate/own_structs.cpp command/color.cpp command/opaque.cpp entry/commands.cpp entry/handed.cpp entry/hooks.cpp
                   backend/c_interface.cpp)
 target_link_libraries(library_tests PRIVATE cltx_c)
 cltx_test(library COMMAND library_tests)

@@ -34,6 +34,10 @@ class any_call : public fake_runtime {
   cltx::image_facts& second_image() { return objects[other_plane]; }
 
   void make_volumes() { first_image().memory.type = second_image().memory.type = CL_MEM_OBJECT_IMAGE3D; }
+  void make_yuv() {
+    first_image().format = second_image().format = {CLTX_ORDER_UYVY, CL_UNORM_INT8};
+    queue.waived = cltx::waive("fill.unknown_format");
+  }
   void make_linear() { first_image().row_pitch = second_image().row_pitch = 32; }
   void make_from_buffers(cl_mem_object_type type) {
     first_image().memory.type = second_image().memory.type = type;
@@ -157,6 +161,11 @@ class any_call : public fake_runtime {
       case MigrateMemObjects:
         return call(enqueue_migrate_mem_objects<fake>, count, list(handle_list), migration_flags);
       case SVMMemcpy: return call(enqueue_svm_memcpy<fake>, blocking, to.svm, from.svm, size);
+      case MemcpyINTEL: return call(enqueue_usm_memcpy<fake>, blocking, to.svm, from.svm, size);
+      case MemFillINTEL: return call(enqueue_usm_mem_fill<fake>, from.svm, pointer, pattern_size, size);
+      case MemsetINTEL: return call(enqueue_usm_memset<fake>, from.svm, 7, size);
+      case MigrateMemINTEL: return call(enqueue_usm_migrate_mem<fake>, from.svm, size, migration_flags);
+      case MemAdviseINTEL: return call(enqueue_usm_mem_advise<fake>, from.svm, size, 0U);
       case SVMMap: return call(enqueue_svm_map<fake>, blocking, map_flags, from.svm, size);
       case SVMUnmap: return call(enqueue_svm_unmap<fake>, from.svm);
       case SVMMigrateMem:
@@ -230,6 +239,15 @@ class any_call : public fake_runtime {
       case SVMMemFill:
         return cltx_validate_svm_fill(queue, from.svm, find(this, from.svm), pointer, pattern_size, size);
       case SVMMap: return cltx_validate_svm_map(queue, map_flags, from.svm, find(this, from.svm), size);
+      case MemcpyINTEL:
+        return cltx_validate_usm_memcpy(queue, to.svm, find(this, to.svm), from.svm, find(this, from.svm),
+                                        size);
+      case MemFillINTEL:
+        return cltx_validate_usm_fill(queue, from.svm, find(this, from.svm), pointer, pattern_size, size);
+      case MemsetINTEL: return cltx_validate_usm_fill(queue, from.svm, find(this, from.svm), "a", 1, size);
+      case MigrateMemINTEL:
+        return cltx_validate_usm_migrate(queue, from.svm, find(this, from.svm), size, migration_flags);
+      case MemAdviseINTEL: return cltx_validate_usm_advise(queue, from.svm, find(this, from.svm), size);
       case SVMUnmap: return cltx_validate_svm_unmap(queue, from.svm);
       case SVMMigrateMem:
         return cltx_validate_svm_migrate_with(queue, count, list(pointers), sizes, migration_flags, find,

@@ -71,7 +71,8 @@ struct fake_runtime {
                                            {other_plane, image(other_plane, CL_MEM_OBJECT_IMAGE2D)},
                                            {volume, image(volume, CL_MEM_OBJECT_IMAGE3D)}};
   alignas(128) std::array<char, 256> svm{};
-  alignas(16) std::size_t svm_size = 256;
+  alignas(16) cltx_pointer_kind svm_kind = CLTX_POINTER_SVM;
+  std::size_t svm_size = 256;
   std::array<char, 256> host{};
   // Counts instead of locking.
   struct lock_depth {
@@ -87,6 +88,8 @@ struct fake_runtime {
 
   std::any command;
   cltx::submission<handles> envelope{};
+  cltx::recording<handles> recording_envelope{};
+  cl_command_type event_type = 0;
   int submitted = 0;
   cltx::violation refusal;
   std::string refused_function;
@@ -108,12 +111,13 @@ struct fake_runtime {
   cltx::allocation_facts find_svm(const cltx::queue_facts&, const void* pointer) const {
     const std::uintptr_t base = cltx::identity(svm.data());
     if (cltx::identity(pointer) - base >= svm.size()) return {CLTX_POINTER_HOST};
-    return {CLTX_POINTER_SVM, base, svm_size, 77};
+    return {svm_kind, base, svm_size, 77};
   }
   auto& map_table_of(int) { return maps; }
   cltx::violation check(const cltx::queue_facts&, const auto&) const { return extra_verdict; }
 
-  cl_int record(const cltx::recording<handles>&, const auto& accepted) {
+  cl_int record(const cltx::recording<handles>& around, const auto& accepted) {
+    recording_envelope = around;
     static_assert(
         boost::mp11::mp_contains<cltx::recordable_commands<handles>, std::decay_t<decltype(accepted)>>());
     return keep(accepted);
@@ -147,6 +151,7 @@ struct fake_runtime {
     static_assert(boost::mp11::mp_contains<cltx::all_commands<handles>, std::decay_t<decltype(accepted)>>());
     if (during_submit) std::exchange(during_submit, nullptr)();
     command = accepted;
+    event_type = accepted.type;
     ++submitted;
     return submit_code;
   }

@@ -133,6 +133,56 @@ static_assert(!is_rect<byte_pitch, byte_origin, byte_region> &&
               !is_rect<byte_region, byte_pitch, byte_origin>);
 static_assert(!is_rect<byte_origin, byte_pitch, pixel_region>);
 
+// Sizes at the end of the address space.
+static_assert(!cltx::checked_size{SIZE_MAX}.at_most(SIZE_MAX));
+static_assert(cltx::span_of(cltx::byte_region{1, 2, 2}, {SIZE_MAX / 2 + 1}).overflowed());
+static_assert(!cltx::check::slice_fits(0, SIZE_MAX, 1, "slice_pitch"), "one row may have any pitch");
+
+// Levels shrink to one pixel, and keep their layers.
+constexpr cltx::image_facts stack{.memory = {.id = 6, .type = CL_MEM_OBJECT_IMAGE2D_ARRAY},
+                                  .pixel_size = 1,
+                                  .width = 8,
+                                  .height = 2,
+                                  .layers = 4,
+                                  .row_pitch = 8,
+                                  .slice_pitch = 64};
+static_assert(cltx::extent_of(stack, 2) == pixel_region{2, 1, 4});
+constexpr std::size_t second_layer[] = {0, 0, 1}, all_layers[] = {8, 2, 4};
+static_assert(cltx::image_range(stack, second_layer, {1}).bytes.at.offset == 64);
+static_assert(cltx::validate_copy_image_buffer(queue, direction::read, stack, child, zero, all_layers, 0)
+                  .rule == rule::buffer_out_of_bounds);
+static_assert(cltx::axis_steps(CL_MEM_OBJECT_IMAGE2D, {8, 1}, {4, 2}).slice == 16);
+
+// A mipmapped row: its pitch says nothing of where a level lies, and only origin[1] holds the level.
+constexpr cltx::image_facts row_levels{.memory = {.id = 7, .type = CL_MEM_OBJECT_IMAGE1D},
+                                       .pixel_size = 1,
+                                       .width = 8,
+                                       .mip_levels = 2,
+                                       .row_pitch = 8};
+constexpr std::size_t level_and_more[] = {0, 1, 1};
+static_assert(!cltx::validate_copy_image(queue, row_levels, row_levels, zero, second_row, one_row));
+static_assert(cltx::validate_copy_image(queue, row_levels, row_levels, zero, level_and_more, one_row).rule ==
+              rule::image_unused_origin);
+
+constexpr cltx::image_facts unrelated_row{
+    .memory = {.id = 8, .type = CL_MEM_OBJECT_IMAGE1D_BUFFER}, .pixel_size = 1, .width = 8};
+static_assert(!cltx::validate_copy_image_buffer(queue, direction::read, unrelated_row, nameless, zero,
+                                                one_row, 0));
+static_assert(cltx::validate_copy_buffer_p2p(queue, abroad, own_buffer{.id = 9, .flags = CLTX_MEM_IMMUTABLE},
+                                             0, 0, 8)
+                  .rule == rule::memory_immutable);
+static_assert(cltx::validate_copy_buffer_rect(queue, parent, child, {byte_origin{32}, byte_pitch{4}},
+                                              {.pitch = {8}}, byte_region{4, 2})
+                      .wording == cltx::wording::usual,
+              "one start, but other bytes");
+static_assert(!cltx::validate_svm_memcpy(queue, {host}, {host}, 0));
+constexpr const void* pointers[] = {host};
+static_assert(!cltx::validate_svm_migrate(queue, 1, pointers, zero, 0,
+                                          [](const void*) {
+                                            return cltx::allocation_facts{CLTX_POINTER_HOST};
+                                          }),
+              "a size of 0 has no range to judge");
+
 #if defined(CLTX_CHECK) || defined(CLTX_NEEDS)
 #error "a private macro has leaked"
 #endif

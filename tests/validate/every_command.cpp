@@ -27,7 +27,7 @@ constexpr commands first_image = on_images - CopyBufferToImage;
 constexpr commands second_image = CopyImage | CopyBufferToImage;
 constexpr commands second_object = object_copies | MigrateMemObjects;
 constexpr commands sized_runs = runs | FillBuffer | MapBuffer;
-constexpr commands svm_spans = on_svm_ranges | SVMMigrateMem;
+constexpr commands svm_spans = on_pointer_ranges;
 constexpr std::size_t minus_four = SIZE_MAX - 3;
 
 const fault faults[] = {
@@ -61,7 +61,8 @@ const fault faults[] = {
     {buffer_misaligned, first_buffer, CHANGE(c.queue.base_alignment_bytes = 128; c.first().offset = 64)},
     {buffer_misaligned, second_buffer, CHANGE(c.queue.base_alignment_bytes = 128; c.second().offset = 64)},
 
-    {argument_null, reads | writes | object_fills | SVMMemFill | UnmapMemObject, CHANGE(c.pointer = nullptr)},
+    {argument_null, reads | writes | object_fills | pattern_fills | UnmapMemObject,
+     CHANGE(c.pointer = nullptr)},
     {argument_null, rects | first_image, CHANGE(c.from.origin = nullptr)},
     {argument_null, rects | second_image, CHANGE(c.to.origin = nullptr)},
     {argument_null, rects | on_images, CHANGE(c.region = nullptr)},
@@ -69,7 +70,7 @@ const fault faults[] = {
     {argument_null, MapImage, CHANGE(c.slice_pitch_ret = nullptr; c.make_volumes())},
     {argument_null, migrations, CHANGE(c.list_given = false; if (c.is(SVMFree)) c.count = 0)},
     {argument_null, svm_spans | SVMUnmap, CHANGE(c.from.svm = nullptr)},
-    {argument_null, SVMMemcpy, CHANGE(c.to.svm = nullptr)},
+    {argument_null, pointer_copies, CHANGE(c.to.svm = nullptr)},
     {argument_empty_list, migrations, CHANGE(if (!c.is(SVMFree)) c.count = 0)},
     {argument_overflow, sized_runs | CopyBufferToImage, CHANGE(c.from.offset = minus_four)},
     {argument_overflow, CopyBuffer | CopyImageToBuffer, CHANGE(c.to.offset = minus_four)},
@@ -94,8 +95,8 @@ const fault faults[] = {
     {copy_overlap, CopyBuffer | CopyBufferRect | CopyImage,
      CHANGE(if (!c.is(image_buffer_copies)) c.second().id = c.first().id)},
     {copy_overlap, object_copies, CHANGE(c.second().root = c.first().id; c.make_linear())},
-    {copy_overlap, SVMMemcpy, CHANGE(c.to.svm = c.from.svm + 7)},
-    {copy_overlap, SVMMemcpy, CHANGE(c.from.svm = c.to.svm + 4)},
+    {copy_overlap, pointer_copies, CHANGE(c.to.svm = c.from.svm + 7)},
+    {copy_overlap, pointer_copies, CHANGE(c.from.svm = c.to.svm + 4)},
     {none, no_command, CHANGE(c.to.svm = c.from.svm + 8)},
 
     {fill_pattern_size, pattern_fills, CHANGE(c.pattern_size = 0)},
@@ -107,7 +108,7 @@ const fault faults[] = {
     {map_unknown_flags, maps, CHANGE(c.map_flags = 8)},
     {map_conflicting_flags, maps, CHANGE(c.map_flags = CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION)},
     {map_empty, MapBuffer | SVMMap, CHANGE(c.size = 0)},
-    {migrate_unknown_flags, migrations, CHANGE(c.migration_flags = 4)},
+    {migrate_unknown_flags, migrations | MigrateMemINTEL, CHANGE(c.migration_flags = 4)},
 
     {image_no_device_support, on_images, CHANGE(c.queue.images = false)},
     {image_size_unsupported, first_image, CHANGE(c.first_image().size_unsupported = true)},
@@ -126,6 +127,9 @@ const fault faults[] = {
     {image_unused_region, on_images, CHANGE(c.region[2] = 2)},
     {image_out_of_bounds, first_image, CHANGE(c.from.origin[0] = 5)},
     {image_out_of_bounds, second_image, CHANGE(c.to.origin[1] = 7)},
+    {image_partial_block, first_image, CHANGE(c.make_yuv(); c.from.origin[0] = 1)},
+    {image_partial_block, second_image, CHANGE(c.make_yuv(); c.to.origin[0] = 3)},
+    {image_partial_block, on_images, CHANGE(c.make_yuv(); c.region[0] = 3)},
     {image_unused_slice_pitch, host_images, CHANGE(c.to.slice_pitch = 64)},
     {image_format_mismatch, CopyImage, CHANGE(c.second_image().format.image_channel_order = CL_BGRA)},
     {image_format_mismatch, CopyImage,
@@ -135,7 +139,10 @@ const fault faults[] = {
 
     {svm_no_device_support, on_svm, CHANGE(c.queue.svm = false)},
     {svm_out_of_bounds, svm_spans, CHANGE(c.from.svm = &c.svm[252])},
-    {svm_out_of_bounds, SVMMemcpy, CHANGE(c.to.svm = &c.svm[249])},
+    {svm_out_of_bounds, pointer_copies, CHANGE(c.to.svm = &c.svm[249])},
+    {svm_out_of_bounds, svm_spans, CHANGE(c.svm_kind = CLTX_POINTER_USM_DEVICE; c.from.svm = &c.svm[252])},
+    {svm_out_of_bounds, on_usm,
+     CHANGE(c.queue.svm = !c.is(on_usm); if (c.is(on_usm)) c.from.svm = &c.svm[252])},
     {svm_host_memory, SVMMigrateMem, CHANGE(if (!c.is(SVMMemcpy)) c.from.svm = c.host.data())},
     {svm_count_mismatch, SVMFree, CHANGE(if (!c.is(migrations)) c.count = 0)},
 

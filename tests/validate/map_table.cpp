@@ -98,6 +98,12 @@ TEST_CASE("a map that finds no memory leaves the table as it was") {
   }
 }
 
+TEST_CASE("maps of objects without ids are not said to overlap") {
+  cltx::map_table table;
+  CHECK_FALSE(table.add(1, {0, 0, {{8}, {16}}}, CL_MAP_WRITE, &table));
+  CHECK(table.add(2, {0, 0, {{8}, {16}}}, CL_MAP_WRITE, &table).rule == cltx::rule::facts_missing);
+}
+
 TEST_CASE("a table that waives overlapping writes takes them") {
   cltx::map_table table{cltx::waive("map.overlapping_write")};
   for (int turn = 0; turn < 2; ++turn) CHECK_FALSE(table.add(1, {1, 0, {{8}, {16}}}, CL_MAP_WRITE, &table));

@@ -64,6 +64,7 @@ TEST_CASE("common mistakes get a sentence with what must change") {
   CHECK(says(cltx::validate_svm_fill(queue, address(0x1002), "abcd", 4, 8), "svm_ptr is 0x1002"));
   CHECK(says(cltx::validate_svm_memcpy(queue, address(0x1004), address(0x1000), 8),
              "the 8 bytes at src_ptr, 0x1000, overlap those at dst_ptr, 0x1004"));
+  CHECK(says(cltx::validate_svm_map(queue, 0, address(UINTPTR_MAX - 3), 8), "beyond the address space"));
   if constexpr (sizeof(std::size_t) == 8) {
     CHECK(says(cltx::validate_copy_buffer(queue, one, other, SIZE_MAX - 2, 0, 8), "(-3) and size 8"));
     CHECK(says(cltx::validate_copy_buffer_rect(queue, one, other, {}, {.origin = {1, SIZE_MAX}},

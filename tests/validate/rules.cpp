@@ -113,7 +113,7 @@ cl_int call(rule which, fake& r, bool broken) {
     case rule::fill_misaligned: return fill(r, 4, broken ? 2 : 4, 8);
     case rule::fill_partial_pattern: return fill(r, 4, 0, broken ? 6 : 4);
     case rule::fill_unknown_format:
-      r.objects[fake::plane].format.image_channel_order = broken ? 0x4076 : CL_BGRA;
+      r.objects[fake::plane].format.image_channel_order = broken ? 0x4075 : CL_BGRA;
       return r.enqueue(cltx::enqueue_fill_image<fake>, fake::plane, r.host.data(), xyz{}, xyz{1, 1, 1});
     case rule::map_unknown_flags: return map(r, broken ? 8 : 4, 0, 8);
     case rule::map_conflicting_flags:
@@ -148,6 +148,9 @@ cl_int call(rule which, fake& r, bool broken) {
     case rule::image_out_of_bounds:
       r.objects[fake::plane].mip_levels = 2;
       return read_image(r, fake::plane, {0, broken ? 3U : 2U, 1}, {4, 2, 1});
+    case rule::image_partial_block:
+      r.objects[fake::plane].format = {CL_R, CLTX_UNSIGNED_INT_RAW10};
+      return read_image(r, fake::plane, {broken ? 2U : 4U}, {4, 1, 1});
     case rule::image_unused_slice_pitch:
       return read_image(r, broken ? fake::plane : fake::layers, {}, {1, 1, 1}, 64);
     case rule::image_format_mismatch:

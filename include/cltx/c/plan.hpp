@@ -12,10 +12,6 @@ namespace c {
 inline layout imported(cltx_layout side) { return {side.offset, {side.row_pitch, side.slice_pitch}}; }
 inline cltx_layout exported_layout(layout side) { return {side.offset, side.pitch.row, side.pitch.slice}; }
 
-inline byte_region bytes_of(const image_facts& image, const std::size_t* region) {
-  return in_bytes(pixel_region::from(region), pixel_size_of(image));
-}
-
 }  // namespace c
 CLTX_END_NAMESPACE
 
@@ -42,7 +38,7 @@ cltx_layout cltx_rect_layout(const size_t* origin, const size_t* region, size_t 
 }
 
 void cltx_image_region(cltx_image_facts image, const size_t* region, size_t* bytes) {
-  const cltx::byte_region extent = cltx::c::bytes_of(image, region);
+  const cltx::byte_region extent = cltx::bytes_of(image, region);
   bytes[0] = extent.width;
   bytes[1] = extent.height;
   bytes[2] = extent.depth;
@@ -56,7 +52,7 @@ cltx_layout cltx_image_layout(cltx_image_facts image, const size_t* origin, cons
 
 cltx_layout cltx_image_host_layout(cltx_image_facts image, const size_t* region, size_t row_pitch,
                                    size_t slice_pitch) {
-  const cltx::byte_region extent = cltx::c::bytes_of(image, region);
+  const cltx::byte_region extent = cltx::bytes_of(image, region);
   return cltx::c::exported_layout(
       cltx::layout{0, cltx::axis_steps(image.memory.type, {row_pitch, slice_pitch}, extent)});
 }

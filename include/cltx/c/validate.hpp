@@ -18,77 +18,12 @@ CLTX_END_NAMESPACE
 
 // NOLINTBEGIN(misc-definitions-in-headers): the point of this header
 
-cltx_violation cltx_validate_read_buffer(cltx_queue_facts queue, cltx_memory_facts buffer, size_t offset,
-                                         size_t size, const void* ptr) {
-  return cltx::c::verdict(
-      queue, cltx::validate_read_write_buffer(queue, cltx::direction::read, buffer, offset, size, ptr));
-}
-
-cltx_violation cltx_validate_write_buffer(cltx_queue_facts queue, cltx_memory_facts buffer, size_t offset,
-                                          size_t size, const void* ptr) {
-  return cltx::c::verdict(
-      queue, cltx::validate_read_write_buffer(queue, cltx::direction::write, buffer, offset, size, ptr));
-}
-
-cltx_violation cltx_validate_read_buffer_rect(cltx_queue_facts queue, cltx_memory_facts buffer,
-                                              const size_t* buffer_origin, const size_t* host_origin,
-                                              const size_t* region, size_t buffer_row_pitch,
-                                              size_t buffer_slice_pitch, size_t host_row_pitch,
-                                              size_t host_slice_pitch, const void* ptr) {
-  return cltx::c::verdict(
-      queue, cltx::validate_read_write_buffer_rect(
-                 queue, cltx::direction::read, buffer, {buffer_origin, buffer_row_pitch, buffer_slice_pitch},
-                 {host_origin, host_row_pitch, host_slice_pitch}, region, ptr));
-}
-
-cltx_violation cltx_validate_write_buffer_rect(cltx_queue_facts queue, cltx_memory_facts buffer,
-                                               const size_t* buffer_origin, const size_t* host_origin,
-                                               const size_t* region, size_t buffer_row_pitch,
-                                               size_t buffer_slice_pitch, size_t host_row_pitch,
-                                               size_t host_slice_pitch, const void* ptr) {
-  return cltx::c::verdict(
-      queue, cltx::validate_read_write_buffer_rect(
-                 queue, cltx::direction::write, buffer, {buffer_origin, buffer_row_pitch, buffer_slice_pitch},
-                 {host_origin, host_row_pitch, host_slice_pitch}, region, ptr));
-}
-
-cltx_violation cltx_validate_copy_buffer(cltx_queue_facts queue, cltx_memory_facts src, cltx_memory_facts dst,
-                                         size_t src_offset, size_t dst_offset, size_t size) {
-  return cltx::c::verdict(queue, cltx::validate_copy_buffer(queue, src, dst, src_offset, dst_offset, size));
-}
-
-cltx_violation cltx_validate_copy_buffer_p2p(cltx_queue_facts queue, cltx_memory_facts src,
-                                             cltx_memory_facts dst, size_t src_offset, size_t dst_offset,
-                                             size_t size) {
-  return cltx::c::verdict(queue,
-                          cltx::validate_copy_buffer_p2p(queue, src, dst, src_offset, dst_offset, size));
-}
-
-cltx_violation cltx_validate_copy_buffer_rect(cltx_queue_facts queue, cltx_memory_facts src,
-                                              cltx_memory_facts dst, const size_t* src_origin,
-                                              const size_t* dst_origin, const size_t* region,
-                                              size_t src_row_pitch, size_t src_slice_pitch,
-                                              size_t dst_row_pitch, size_t dst_slice_pitch) {
-  return cltx::c::verdict(
-      queue, cltx::validate_copy_buffer_rect(queue, src, dst, {src_origin, src_row_pitch, src_slice_pitch},
-                                             {dst_origin, dst_row_pitch, dst_slice_pitch}, region));
-}
-
-cltx_violation cltx_validate_fill_buffer(cltx_queue_facts queue, cltx_memory_facts buffer,
-                                         const void* pattern, size_t pattern_size, size_t offset,
-                                         size_t size) {
-  return cltx::c::verdict(queue,
-                          cltx::validate_fill_buffer(queue, buffer, pattern, pattern_size, offset, size));
-}
-
-cltx_violation cltx_validate_map_buffer(cltx_queue_facts queue, cltx_memory_facts buffer, cl_map_flags flags,
-                                        size_t offset, size_t size) {
-  return cltx::c::verdict(queue, cltx::validate_map_buffer(queue, buffer, flags, offset, size));
-}
-
-cltx_violation cltx_validate_unmap(cltx_queue_facts queue, cltx_memory_facts memory, const void* mapped_ptr) {
-  return cltx::c::verdict(queue, cltx::validate_unmap(queue, memory, mapped_ptr));
-}
+#define CLTX_IS(...)                       \
+  {                                        \
+    using namespace cltx;                  \
+    return c::verdict(queue, __VA_ARGS__); \
+  }
+#include <cltx/c/commands.h>  // NOLINT(readability-duplicate-include)
 
 cltx_violation cltx_validate_migrate(cltx_queue_facts queue, cl_uint count, const cl_mem* objects,
                                      cl_mem_migration_flags flags, cltx_memory_facts (*describe)(cl_mem)) {
@@ -100,75 +35,6 @@ cltx_violation cltx_validate_wait_list(cltx_queue_facts queue, cl_uint count, co
   return cltx::c::verdict(queue, cltx::validate_wait_list(queue, count, events, blocking, describe));
 }
 
-cltx_violation cltx_validate_read_image(cltx_queue_facts queue, cltx_image_facts image, const size_t* origin,
-                                        const size_t* region, size_t row_pitch, size_t slice_pitch,
-                                        const void* ptr) {
-  return cltx::c::verdict(queue, cltx::validate_read_write_image(queue, cltx::direction::read, image, origin,
-                                                                 region, {row_pitch, slice_pitch}, ptr));
-}
-
-cltx_violation cltx_validate_write_image(cltx_queue_facts queue, cltx_image_facts image, const size_t* origin,
-                                         const size_t* region, size_t row_pitch, size_t slice_pitch,
-                                         const void* ptr) {
-  return cltx::c::verdict(queue, cltx::validate_read_write_image(queue, cltx::direction::write, image, origin,
-                                                                 region, {row_pitch, slice_pitch}, ptr));
-}
-
-cltx_violation cltx_validate_copy_image(cltx_queue_facts queue, cltx_image_facts src, cltx_image_facts dst,
-                                        const size_t* src_origin, const size_t* dst_origin,
-                                        const size_t* region) {
-  return cltx::c::verdict(queue, cltx::validate_copy_image(queue, src, dst, src_origin, dst_origin, region));
-}
-
-cltx_violation cltx_validate_copy_image_to_buffer(cltx_queue_facts queue, cltx_image_facts src,
-                                                  cltx_memory_facts dst, const size_t* src_origin,
-                                                  const size_t* region, size_t dst_offset) {
-  return cltx::c::verdict(queue, cltx::validate_copy_image_buffer(queue, cltx::direction::read, src, dst,
-                                                                  src_origin, region, dst_offset));
-}
-
-cltx_violation cltx_validate_copy_buffer_to_image(cltx_queue_facts queue, cltx_memory_facts src,
-                                                  cltx_image_facts dst, size_t src_offset,
-                                                  const size_t* dst_origin, const size_t* region) {
-  return cltx::c::verdict(queue, cltx::validate_copy_image_buffer(queue, cltx::direction::write, dst, src,
-                                                                  dst_origin, region, src_offset));
-}
-
-cltx_violation cltx_validate_fill_image(cltx_queue_facts queue, cltx_image_facts image, const void* color,
-                                        const size_t* origin, const size_t* region) {
-  return cltx::c::verdict(queue, cltx::validate_fill_image(queue, image, color, origin, region));
-}
-
-cltx_violation cltx_validate_map_image(cltx_queue_facts queue, cltx_image_facts image, cl_map_flags flags,
-                                       const size_t* origin, const size_t* region, const size_t* row_pitch,
-                                       const size_t* slice_pitch) {
-  return cltx::c::verdict(
-      queue, cltx::validate_map_image(queue, image, flags, origin, region, row_pitch, slice_pitch));
-}
-
-cltx_violation cltx_validate_svm_memcpy(cltx_queue_facts queue, const void* dst_ptr,
-                                        cltx_allocation_facts dst, const void* src_ptr,
-                                        cltx_allocation_facts src, size_t size, bool recorded) {
-  return cltx::c::verdict(queue,
-                          cltx::validate_svm_memcpy(queue, {dst_ptr, dst}, {src_ptr, src}, size, recorded));
-}
-
-cltx_violation cltx_validate_svm_fill(cltx_queue_facts queue, const void* svm_ptr,
-                                      cltx_allocation_facts allocation, const void* pattern,
-                                      size_t pattern_size, size_t size) {
-  return cltx::c::verdict(queue,
-                          cltx::validate_svm_fill(queue, {svm_ptr, allocation}, pattern, pattern_size, size));
-}
-
-cltx_violation cltx_validate_svm_map(cltx_queue_facts queue, cl_map_flags flags, const void* svm_ptr,
-                                     cltx_allocation_facts allocation, size_t size) {
-  return cltx::c::verdict(queue, cltx::validate_svm_map(queue, flags, {svm_ptr, allocation}, size));
-}
-
-cltx_violation cltx_validate_svm_unmap(cltx_queue_facts queue, const void* svm_ptr) {
-  return cltx::c::verdict(queue, cltx::validate_svm_unmap(queue, svm_ptr));
-}
-
 cltx_violation cltx_validate_svm_migrate(cltx_queue_facts queue, cl_uint count, const void* const* pointers,
                                          const size_t* sizes, cl_mem_migration_flags flags,
                                          cltx_allocation_facts (*find)(uintptr_t context,
@@ -177,10 +43,6 @@ cltx_violation cltx_validate_svm_migrate(cltx_queue_facts queue, cl_uint count, 
       queue, cltx::validate_svm_migrate(queue, count, pointers, sizes, flags, [&](const void* pointer) {
         return find != nullptr ? find(queue.context, pointer) : cltx::allocation_facts{};
       }));
-}
-
-cltx_violation cltx_validate_svm_free(cltx_queue_facts queue, cl_uint count, void* const* pointers) {
-  return cltx::c::verdict(queue, cltx::validate_svm_free(queue, count, pointers));
 }
 
 cltx_violation cltx_validate_svm_rect(cltx_queue_facts queue, const void* svm_ptr,

@@ -66,6 +66,22 @@ struct svm_unmap_command {
   cl_command_type type = CLTX_COMMAND_SVM_UNMAP;
 };
 
+// These two are hints about `size` bytes. A runtime may widen the range or ignore them.
+
+struct usm_migrate_command {
+  static constexpr cl_command_type type = CLTX_COMMAND_USM_MIGRATE;
+  host_side side;
+  std::size_t size;
+  cl_mem_migration_flags flags;
+};
+
+struct usm_advise_command {
+  static constexpr cl_command_type type = CLTX_COMMAND_USM_ADVISE;
+  host_side side;
+  std::size_t size;
+  cl_uint advice;
+};
+
 // The spans of the last three are the application's arrays: copy what must outlive submit.
 
 template <class Memory = cl_mem>

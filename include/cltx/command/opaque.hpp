@@ -30,7 +30,7 @@ constexpr std::array<std::size_t, 3> api_region(const image_side<Memory>& side) 
 template <class Memory>
 constexpr buffer_side<Memory> as_buffer(const image_side<Memory>& side, std::type_identity_t<Memory> buffer) {
   return {.memory = buffer,
-          .at = {side.origin.x * side.pixel_size},
+          .at = {in_bytes(side.origin, side.block).x},
           .whole = false};  // it may be larger than the image
 }
 

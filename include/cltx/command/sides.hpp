@@ -9,11 +9,11 @@
 
 CLTX_BEGIN_NAMESPACE
 
-// The application's memory, or SVM. A source is never written through `pointer`.
+// The application's memory, SVM or USM. A source is never written through `pointer`.
 struct host_side {
   void* pointer = nullptr;
   layout at = {};
-  allocation_facts allocation = {};  // for an SVM command, what find_svm answered
+  allocation_facts allocation = {};  // what find_svm answered, if it was asked
 };
 
 template <class Memory = cl_mem>
@@ -28,18 +28,19 @@ template <class Memory = cl_mem>
 struct image_side {
   Memory memory = {};
   cl_mem_object_type type = 0;
-  std::size_t pixel_size = 0;
+  std::size_t pixel_size = 0;  // 0 if a pixel is no whole number of bytes
   std::size_t level = 0;
   pixel_origin origin = {};
   pixel_region region = {};
   bool whole = false;
   pixel_region extent = {};  // of the whole level
+  pixel_block block = {1, pixel_size};
 
   // Where the command's byte region lies, given the row and slice pitch of this level in linear storage. A
   // pitch of 0 means that the level is packed.
   [[nodiscard]] constexpr layout at(byte_pitch storage) const {
     const layout first =
-        layout{0, storage.resolved(in_bytes(extent, pixel_size))}.advanced(in_bytes(origin, pixel_size));
+        layout{0, storage.resolved(in_bytes(extent, block))}.advanced(in_bytes(origin, block));
     if (type == CL_MEM_OBJECT_IMAGE1D_ARRAY) return {first.offset, {first.pitch.slice}};
     return first;
   }
@@ -59,18 +60,23 @@ constexpr buffer_side<Memory> make_buffer_side(Memory memory, const sized auto& 
 }
 
 template <class Memory>
-constexpr image_side<Memory> make_image_side(Memory memory, const image_like auto& facts,
-                                             const std::size_t* origin, const std::size_t* region) {
+CLTX_INLINE constexpr image_side<Memory> make_image_side(Memory memory, const image_like auto& facts,
+                                                         const std::size_t* origin,
+                                                         const std::size_t* region) {
   const cl_mem_object_type type = detail::type_of(facts.memory);
   const std::size_t level = mip_level(facts, origin);
+  const pixel_block block = block_of(facts);
+  const pixel_region covered = pixel_region::from(region), extent = extent_of(facts, level);
   image_side<Memory> side{.memory = memory,
                           .type = type,
-                          .pixel_size = pixel_size_of(facts),
+                          .pixel_size = block.bytes,
                           .level = level,
                           .origin = position(type, origin),
-                          .region = pixel_region::from(region),
-                          .extent = extent_of(facts, level)};
-  side.whole = facts.mip_levels <= 1 && side.region == side.extent;
+                          .region = covered,
+                          .whole = facts.mip_levels <= 1 && covered == extent,
+                          .extent = extent,
+                          .block = block};
+  if (block.pixels != 1) side.pixel_size = block.bytes % block.pixels == 0 ? block.bytes / block.pixels : 0;
   if (type == CL_MEM_OBJECT_IMAGE1D_ARRAY) {
     std::swap(side.origin.y, side.origin.z);
     std::swap(side.region.height, side.region.depth);

@@ -18,10 +18,10 @@ struct read_write_buffer {
                                    std::size_t size, detail::host_pointer<Way> ptr) {
     const memory_facts& facts = call.memory(buffer);
     if (auto found = validate_read_write_buffer(call.queue, Way, facts, offset, size, ptr)) return found;
-    return call.submit(detail::directed_copy<Way>(CL_COMMAND_READ_BUFFER, CL_COMMAND_WRITE_BUFFER,
-                                                  make_buffer_side(buffer, facts, {offset}, {size}),
-                                                  make_host_side(ptr), {size}),
-                       blocking);
+    return call.submit(
+        detail::directed_copy<Way>(CL_COMMAND_READ_BUFFER, CL_COMMAND_WRITE_BUFFER,
+                                   make_buffer_side(buffer, facts, {offset}, {size}), call.host(ptr), {size}),
+        blocking);
   }
 };
 
@@ -42,7 +42,7 @@ struct read_write_buffer_rect {
     return call.submit(
         detail::directed_copy<Way>(CL_COMMAND_READ_BUFFER_RECT, CL_COMMAND_WRITE_BUFFER_RECT,
                                    make_buffer_side(buffer, facts, in_buffer.resolved(extent), extent),
-                                   make_host_side(ptr, in_host.resolved(extent)), extent),
+                                   call.host(ptr, in_host.resolved(extent)), extent),
         blocking);
   }
 };
@@ -194,5 +194,25 @@ inline constexpr record_shim<A, "clCommandCopyBufferRectKHR", kind::copy_buffer_
 template <class A>
 inline constexpr record_shim<A, "clCommandFillBufferKHR", kind::fill_buffer<memory_handle<A>>>
     command_fill_buffer{};
+
+// `table` is a cl_icd_dispatch.
+template <class Adapter, class Visit = assign_shim>
+constexpr void install_buffer_shims(auto& table, Visit visit = {}) {
+  visit(table.clEnqueueReadBuffer, enqueue_read_buffer<Adapter>);
+  visit(table.clEnqueueWriteBuffer, enqueue_write_buffer<Adapter>);
+  visit(table.clEnqueueReadBufferRect, enqueue_read_buffer_rect<Adapter>);
+  visit(table.clEnqueueWriteBufferRect, enqueue_write_buffer_rect<Adapter>);
+  visit(table.clEnqueueCopyBuffer, enqueue_copy_buffer<Adapter>);
+  visit(table.clEnqueueCopyBufferRect, enqueue_copy_buffer_rect<Adapter>);
+  visit(table.clEnqueueFillBuffer, enqueue_fill_buffer<Adapter>);
+  visit(table.clEnqueueMapBuffer, enqueue_map_buffer<Adapter>);
+  visit(table.clEnqueueUnmapMemObject, enqueue_unmap_mem_object<Adapter>);
+  visit(table.clEnqueueMigrateMemObjects, enqueue_migrate_mem_objects<Adapter>);
+}
+
+template <class Adapter>
+using buffer_recording_shims =
+    boost::mp11::mp_list<decltype(command_copy_buffer<Adapter>), decltype(command_copy_buffer_rect<Adapter>),
+                         decltype(command_fill_buffer<Adapter>)>;
 
 CLTX_END_NAMESPACE

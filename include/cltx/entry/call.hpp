@@ -81,15 +81,25 @@ struct call {
     return {.memory = common};
   }
 
-  [[nodiscard]] svm_argument svm(const void* pointer) const {
+  [[nodiscard]] svm_argument usm(const void* pointer) const {
     if constexpr (finds_svm<Adapter>) {
-      if (pointer != nullptr && queue.svm) return {pointer, adapter.find_svm(queue, pointer)};
+      if (pointer != nullptr) return {pointer, adapter.find_svm(queue, pointer)};
     } else {
       static_assert(!has_find_svm<Adapter>(),
                     "cltx: find_svm must be public, take (const cltx::queue_facts&, const void*) and return "
                     "cltx::allocation_facts");
     }
     return {pointer};
+  }
+
+  [[nodiscard]] svm_argument svm(const void* pointer) const {
+    return queue.svm ? usm(pointer) : svm_argument{pointer};
+  }
+
+  // The `ptr` of a read or a write. With USM it may be device memory, which the CPU cannot address.
+  [[nodiscard]] CLTX_INLINE host_side host(const void* pointer, layout at = {}) const {
+    if (queue.usm) return make_host_side(pointer, at, usm(pointer).allocation);
+    return make_host_side(pointer, at);
   }
 
  protected:

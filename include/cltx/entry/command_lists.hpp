@@ -47,7 +47,7 @@ template <class Handles = opencl_handles>
 using all_commands = boost::mp11::mp_append<
     copy_commands<Handles>, fill_commands<Handles>, map_commands<Handles>,
     boost::mp11::mp_list<unmap_command<typename Handles::memory>, svm_unmap_command,
-                         migrate_command<typename Handles::memory>, svm_migrate_command,
-                         svm_free_command<typename Handles::queue>>>;
+                         migrate_command<typename Handles::memory>, svm_migrate_command, usm_migrate_command,
+                         usm_advise_command, svm_free_command<typename Handles::queue>>>;
 
 CLTX_END_NAMESPACE

@@ -10,25 +10,21 @@ CLTX_BEGIN_NAMESPACE
 
 namespace kind {
 
-constexpr byte_region bytes_of(const image_facts& image, const std::size_t* region) {
-  return in_bytes(pixel_region::from(region), pixel_size_of(image));
-}
-
 template <class Memory, direction Way>
 struct read_write_image {
   template <class Call>
-  CLTX_INLINE static violation run(Call& call, Memory image, cl_bool blocking, const std::size_t* origin,
-                                   const std::size_t* region, std::size_t row_pitch, std::size_t slice_pitch,
-                                   detail::host_pointer<Way> ptr) {
+  static violation run(Call& call, Memory image, cl_bool blocking, const std::size_t* origin,
+                       const std::size_t* region, std::size_t row_pitch, std::size_t slice_pitch,
+                       detail::host_pointer<Way> ptr) {
     const image_facts facts = call.image(image);
     const byte_pitch given{row_pitch, slice_pitch};
     if (auto found = validate_read_write_image(call.queue, Way, facts, origin, region, given, ptr))
       return found;
     const byte_region extent = bytes_of(facts, region);
     return call.submit(
-        detail::directed_copy<Way>(
-            CL_COMMAND_READ_IMAGE, CL_COMMAND_WRITE_IMAGE, make_image_side(image, facts, origin, region),
-            make_host_side(ptr, {0, axis_steps(facts.memory.type, given, extent)}), extent),
+        detail::directed_copy<Way>(CL_COMMAND_READ_IMAGE, CL_COMMAND_WRITE_IMAGE,
+                                   make_image_side(image, facts, origin, region),
+                                   call.host(ptr, {0, axis_steps(facts.memory.type, given, extent)}), extent),
         blocking);
   }
 };
@@ -36,9 +32,8 @@ struct read_write_image {
 template <class Memory>
 struct copy_image {
   template <class Call>
-  CLTX_INLINE static violation run(Call& call, Memory src_image, Memory dst_image,
-                                   const std::size_t* src_origin, const std::size_t* dst_origin,
-                                   const std::size_t* region) {
+  static violation run(Call& call, Memory src_image, Memory dst_image, const std::size_t* src_origin,
+                       const std::size_t* dst_origin, const std::size_t* region) {
     const image_facts source = call.image(src_image), destination = call.image(dst_image);
     if (auto found = validate_copy_image(call.queue, source, destination, src_origin, dst_origin, region))
       return found;
@@ -66,9 +61,8 @@ violation copy_image_buffer(Call& call, Memory image, Memory buffer, const std::
 template <class Memory>
 struct copy_image_to_buffer {
   template <class Call>
-  CLTX_INLINE static violation run(Call& call, Memory src_image, Memory dst_buffer,
-                                   const std::size_t* src_origin, const std::size_t* region,
-                                   std::size_t dst_offset) {
+  static violation run(Call& call, Memory src_image, Memory dst_buffer, const std::size_t* src_origin,
+                       const std::size_t* region, std::size_t dst_offset) {
     return copy_image_buffer<direction::read>(call, src_image, dst_buffer, src_origin, region, dst_offset);
   }
 };
@@ -76,8 +70,8 @@ struct copy_image_to_buffer {
 template <class Memory>
 struct copy_buffer_to_image {
   template <class Call>
-  CLTX_INLINE static violation run(Call& call, Memory src_buffer, Memory dst_image, std::size_t src_offset,
-                                   const std::size_t* dst_origin, const std::size_t* region) {
+  static violation run(Call& call, Memory src_buffer, Memory dst_image, std::size_t src_offset,
+                       const std::size_t* dst_origin, const std::size_t* region) {
     return copy_image_buffer<direction::write>(call, dst_image, src_buffer, dst_origin, region, src_offset);
   }
 };
@@ -85,8 +79,8 @@ struct copy_buffer_to_image {
 template <class Memory>
 struct fill_image {
   template <class Call>
-  CLTX_INLINE static violation run(Call& call, Memory image, const void* color, const std::size_t* origin,
-                                   const std::size_t* region) {
+  static violation run(Call& call, Memory image, const void* color, const std::size_t* origin,
+                       const std::size_t* region) {
     const image_facts facts = call.image(image);
     if (auto found = validate_fill_image(call.queue, facts, color, origin, region)) return found;
     return call.submit(fill_command<image_side<Memory>, fill_color>{
@@ -98,9 +92,9 @@ struct fill_image {
 template <class Memory>
 struct map_image {
   template <class Call>
-  CLTX_INLINE static violation run(Call& call, Memory image, cl_bool blocking, cl_map_flags flags,
-                                   const std::size_t* origin, const std::size_t* region,
-                                   std::size_t* row_pitch, std::size_t* slice_pitch) {
+  static violation run(Call& call, Memory image, cl_bool blocking, cl_map_flags flags,
+                       const std::size_t* origin, const std::size_t* region, std::size_t* row_pitch,
+                       std::size_t* slice_pitch) {
     const image_facts facts = call.image(image);
     if (auto found = validate_map_image(call.queue, facts, flags, origin, region, row_pitch, slice_pitch))
       return found;
@@ -108,8 +102,7 @@ struct map_image {
                                           bytes_of(facts, region), flags, facts.memory.flags,
                                           image_range(facts, origin, pixel_region::from(region)));
     if (auto found = call.map(command, facts.memory.id, blocking)) return found;
-    const byte_pitch pitch =
-        call.mapped.pitch.resolved(in_bytes(command.side.region, command.side.pixel_size));
+    const byte_pitch pitch = call.mapped.pitch.resolved(in_bytes(command.side.region, command.side.block));
     *row_pitch = pitch.row;
     if (slice_pitch != nullptr) *slice_pitch = has_slices(facts.memory.type) ? pitch.slice : 0;
     return {};
@@ -153,5 +146,22 @@ inline constexpr record_shim<A, "clCommandCopyBufferToImageKHR", kind::copy_buff
 template <class A>
 inline constexpr record_shim<A, "clCommandFillImageKHR", kind::fill_image<memory_handle<A>>>
     command_fill_image{};
+
+// `table` is a cl_icd_dispatch.
+template <class Adapter, class Visit = assign_shim>
+constexpr void install_image_shims(auto& table, Visit visit = {}) {
+  visit(table.clEnqueueReadImage, enqueue_read_image<Adapter>);
+  visit(table.clEnqueueWriteImage, enqueue_write_image<Adapter>);
+  visit(table.clEnqueueCopyImage, enqueue_copy_image<Adapter>);
+  visit(table.clEnqueueCopyImageToBuffer, enqueue_copy_image_to_buffer<Adapter>);
+  visit(table.clEnqueueCopyBufferToImage, enqueue_copy_buffer_to_image<Adapter>);
+  visit(table.clEnqueueFillImage, enqueue_fill_image<Adapter>);
+  visit(table.clEnqueueMapImage, enqueue_map_image<Adapter>);
+}
+
+template <class Adapter>
+using image_recording_shims = boost::mp11::mp_list<
+    decltype(command_copy_image<Adapter>), decltype(command_copy_image_to_buffer<Adapter>),
+    decltype(command_copy_buffer_to_image<Adapter>), decltype(command_fill_image<Adapter>)>;
 
 CLTX_END_NAMESPACE

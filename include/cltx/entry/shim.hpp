@@ -8,6 +8,8 @@
 #include <boost/mp11/list.hpp>
 
 #include <cstddef>
+#include <initializer_list>
+#include <string_view>
 
 CLTX_BEGIN_NAMESPACE
 namespace detail {
@@ -146,5 +148,22 @@ struct record_shim<Adapter, Name, Kind, boost::mp11::mp_list<Own...>> {
   constexpr operator pointer() const { return function; }
   constexpr operator pointer_without_properties() const { return function_without_properties; }
 };
+
+// install_buffer_shims and its kin call visit(slot, shim) for each of their commands. This is the default.
+struct assign_shim {
+  constexpr void operator()(auto& slot, auto shim) const { slot = shim; }
+};
+
+// For clGetExtensionFunctionAddressForPlatform: the first of `shims` whose OpenCL name is `name`, or null.
+// Recording shims give the signature of cl_khr_command_buffer 0.9.5 and later.
+void* find_shim(std::string_view name, auto... shims) {
+  struct entry {
+    const char* name;
+    void* function;
+  };
+  for (const entry& each : {entry{shims.name, reinterpret_cast<void*>(shims.function)}...})
+    if (name == each.name) return each.function;
+  return nullptr;
+}
 
 CLTX_END_NAMESPACE

@@ -107,4 +107,23 @@ inline constexpr record_shim<A, "clCommandSVMMemcpyKHR", kind::recorded_svm_memc
 template <class A>
 inline constexpr record_shim<A, "clCommandSVMMemFillKHR", kind::svm_fill<>> command_svm_mem_fill{};
 
+// `table` is a cl_icd_dispatch.
+#ifdef CL_VERSION_2_0
+template <class Adapter, class Visit = assign_shim>
+constexpr void install_svm_shims(auto& table, Visit visit = {}) {
+  visit(table.clEnqueueSVMMemcpy, enqueue_svm_memcpy<Adapter>);
+  visit(table.clEnqueueSVMMemFill, enqueue_svm_mem_fill<Adapter>);
+  visit(table.clEnqueueSVMMap, enqueue_svm_map<Adapter>);
+  visit(table.clEnqueueSVMUnmap, enqueue_svm_unmap<Adapter>);
+  visit(table.clEnqueueSVMFree, enqueue_svm_free<Adapter>);
+#ifdef CL_VERSION_2_1
+  visit(table.clEnqueueSVMMigrateMem, enqueue_svm_migrate_mem<Adapter>);
+#endif
+}
+#endif
+
+template <class Adapter>
+using svm_recording_shims =
+    boost::mp11::mp_list<decltype(command_svm_memcpy<Adapter>), decltype(command_svm_mem_fill<Adapter>)>;
+
 CLTX_END_NAMESPACE

@@ -26,7 +26,7 @@ CLTX_INLINE constexpr violation usable_image(const queue_like auto& queue, const
   }
   CLTX_CHECK(require<rule::image_format_unsupported>(!image.format_unsupported, name, order, type));
   CLTX_CHECK(require<rule::image_kernel_only>(order != CLTX_ORDER_DEPTH_STENCIL && image.samples == 0, name));
-  return has_fact(pixel_size_of(image) != 0, "image_facts::pixel_size");
+  return has_fact(image.pixel_size != 0 || block_of(image).bytes != 0, "image_facts::pixel_size");
 }
 
 CLTX_INLINE constexpr violation has_level(const image_like auto& image, std::size_t level, const char* name) {
@@ -34,8 +34,9 @@ CLTX_INLINE constexpr violation has_level(const image_like auto& image, std::siz
   return require<rule::image_mip_level>(level <= last, name, level, last);
 }
 
-constexpr violation region_in_image(const queue_like auto& queue, const image_like auto& image,
-                                    const std::size_t* origin, const std::size_t* region, const char* name) {
+CLTX_OUTLINE constexpr violation region_axis_by_axis(const queue_like auto& queue,
+                                                     const image_like auto& image, const std::size_t* origin,
+                                                     const std::size_t* region, const char* name) {
   CLTX_CHECK(not_null(origin, name));
   CLTX_CHECK(region_not_empty(region));
   const std::size_t axes = axis_count(detail::type_of(image.memory)), level = mip_level(image, origin);
@@ -53,7 +54,32 @@ constexpr violation region_in_image(const queue_like auto& queue, const image_li
       CLTX_CHECK(require<rule::image_unused_region>(region[i] == 1, "region", i, region[i]));
     }
   }
+  if (!pixels_share_bytes(image.format)) [[likely]]
+    return {};
+  const std::size_t block = shared_block_of(image.format).pixels;
+  CLTX_CHECK(require<rule::image_partial_block>(origin[0] % block == 0 && region[0] % block == 0, name,
+                                                origin[0], region[0], block));
   return {};
+}
+
+// The usual valid call, decided at once. An axis that the type lacks has one element.
+CLTX_INLINE constexpr bool is_plainly_inside(const image_like auto& image, const std::size_t* origin,
+                                             const std::size_t* region) {
+  if (origin == nullptr || region == nullptr || image.mip_levels > 1 || pixels_share_bytes(image.format))
+    return false;
+  const auto fits = [=](std::size_t axis, std::size_t size) {
+    return origin[axis] < size && region[axis] != 0 && region[axis] <= size - origin[axis];
+  };
+  const pixel_region extent = extent_of(image);
+  return fits(0, extent.width) && fits(1, extent.height) && fits(2, extent.depth);
+}
+
+CLTX_INLINE constexpr violation region_in_image(const queue_like auto& queue, const image_like auto& image,
+                                                const std::size_t* origin, const std::size_t* region,
+                                                const char* name) {
+  if (is_plainly_inside(image, origin, region)) [[likely]]
+    return {};
+  return region_axis_by_axis(queue, image, origin, region, name);
 }
 
 constexpr violation not_own_buffer(const image_like auto& image, const placed auto& buffer,
@@ -73,11 +99,10 @@ CLTX_INLINE constexpr violation same_format(cl_image_format source, cl_image_for
 }  // namespace check
 
 // clEnqueueReadImage and clEnqueueWriteImage.
-CLTX_INLINE constexpr violation validate_read_write_image(const queue_like auto& queue, direction way,
-                                                          const image_like auto& image,
-                                                          const std::size_t* origin,
-                                                          const std::size_t* region, byte_pitch host_pitch,
-                                                          const void* ptr) {
+constexpr violation validate_read_write_image(const queue_like auto& queue, direction way,
+                                              const image_like auto& image, const std::size_t* origin,
+                                              const std::size_t* region, byte_pitch host_pitch,
+                                              const void* ptr) {
   const char* const row_name = way == direction::read ? "row_pitch" : "input_row_pitch";
   const char* const slice_name = way == direction::read ? "slice_pitch" : "input_slice_pitch";
   CLTX_CHECK(check::usable_image(queue, image, "image"));
@@ -85,7 +110,7 @@ CLTX_INLINE constexpr violation validate_read_write_image(const queue_like auto&
   CLTX_CHECK(check::not_null(ptr, "ptr"));
   CLTX_CHECK(check::region_in_image(queue, image, origin, region, "origin"));
   const cl_mem_object_type type = detail::type_of(image.memory);
-  const byte_region extent = in_bytes(pixel_region::from(region), pixel_size_of(image));
+  const byte_region extent = bytes_of(image, region);
   CLTX_CHECK(check::row_fits(host_pitch.row, extent.width, row_name));
   if (has_slices(type)) {
     const std::size_t height = type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? 1 : extent.height;
@@ -96,9 +121,9 @@ CLTX_INLINE constexpr violation validate_read_write_image(const queue_like auto&
   return check::addressable(ptr, span_of(extent, axis_steps(type, host_pitch, extent)), "ptr");
 }
 
-CLTX_INLINE constexpr violation validate_copy_image(
-    const queue_like auto& queue, const image_like auto& source, const image_like auto& destination,
-    const std::size_t* src_origin, const std::size_t* dst_origin, const std::size_t* region) {
+constexpr violation validate_copy_image(const queue_like auto& queue, const image_like auto& source,
+                                        const image_like auto& destination, const std::size_t* src_origin,
+                                        const std::size_t* dst_origin, const std::size_t* region) {
   CLTX_CHECK(check::is_valid(source.memory, "src_image"));
   CLTX_CHECK(check::is_valid(destination.memory, "dst_image"));
   CLTX_CHECK(check::usable_image(queue, source, "src_image"));
@@ -128,7 +153,7 @@ constexpr violation validate_copy_image_buffer(const queue_like auto& queue, dir
   if (to_buffer) CLTX_CHECK(check::is_mutable(buffer, buffer_name));
   if (!to_buffer) CLTX_CHECK(check::is_mutable(image.memory, image_name));
   CLTX_CHECK(check::region_in_image(queue, image, origin, region, to_buffer ? "src_origin" : "dst_origin"));
-  const checked_size size = checked_size{pixel_size_of(image)} * region[0] * region[1] * region[2];
+  const checked_size size = checked_size{bytes_of(image, region).width} * region[1] * region[2];
   CLTX_CHECK(check::in_bounds(buffer, offset, size, buffer_name));
   if (storage_of(image.memory) != storage_of(buffer)) return {};
   const storage_range in_image = image_range(image, origin, pixel_region::from(region));
@@ -137,14 +162,14 @@ constexpr violation validate_copy_image_buffer(const queue_like auto& queue, dir
   return check::apart(queue, buffer, in_buffer, image.memory, in_image, image_name);
 }
 
-CLTX_INLINE constexpr violation validate_fill_image(const queue_like auto& queue,
-                                                    const image_like auto& image, const void* fill_color,
-                                                    const std::size_t* origin, const std::size_t* region) {
+constexpr violation validate_fill_image(const queue_like auto& queue, const image_like auto& image,
+                                        const void* fill_color, const std::size_t* origin,
+                                        const std::size_t* region) {
   const cl_image_format format = image.format;
   CLTX_CHECK(check::usable_image(queue, image, "image"));
   CLTX_CHECK(check::is_mutable(image.memory, "image"));
   CLTX_CHECK(check::not_null(fill_color, "fill_color"));
-  CLTX_CHECK(require<rule::fill_unknown_format>(pixel_size(format) == pixel_size_of(image), "image",
+  CLTX_CHECK(require<rule::fill_unknown_format>(pixel_size(format) == block_of(image).bytes, "image",
                                                 format.image_channel_order, format.image_channel_data_type));
   return check::region_in_image(queue, image, origin, region, "origin");
 }

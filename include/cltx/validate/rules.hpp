@@ -53,6 +53,7 @@ enum class rule : std::uint8_t {
   image_unused_origin,
   image_unused_region,
   image_out_of_bounds,
+  image_partial_block,
   image_unused_slice_pitch,
   image_format_mismatch,
   image_own_buffer,
@@ -206,6 +207,10 @@ inline constexpr rule_info rule_table[] = {
      "{arg}[{0}] is {1}, but the image has no such axis; pass 1"},
     {rule::image_out_of_bounds, "image.out_of_bounds", CL_INVALID_VALUE, waiver::refused, section::images,
      "{arg}[{0}] is {1} and region[{0}] is {2}, but that axis has {3} elements; move or shrink the region"},
+    {rule::image_partial_block, "image.partial_block", CL_INVALID_VALUE, waiver::allowed,
+     "cl_intel_packed_yuv",
+     "{arg}[0] is {0} and region[0] is {1}, but in this format {2} pixels share their bytes; make both "
+     "multiples of {2}"},
     {rule::image_unused_slice_pitch, "image.unused_slice_pitch", CL_INVALID_VALUE, waiver::allowed,
      section::images, "{arg} is {0}, but a 1D or 2D image has no slices; pass 0"},
     {rule::image_format_mismatch, "image.format_mismatch", CL_IMAGE_FORMAT_MISMATCH, waiver::refused,

@@ -18,17 +18,27 @@ struct svm_argument {
 
 namespace check {
 
-CLTX_INLINE constexpr violation svm_range(const queue_like auto& queue, const svm_argument& start,
-                                          std::size_t size, const char* name) {
-  CLTX_CHECK(require<rule::svm_no_device_support>(queue.svm, "command_queue"));
+// That `size` bytes from `start` lie in its allocation, if it is known to have one.
+CLTX_INLINE constexpr violation pointer_range(const queue_like auto& queue, const svm_argument& start,
+                                              std::size_t size, const char* name) {
   CLTX_CHECK(not_null(start.pointer, name));
   CLTX_CHECK(addressable(start.pointer, size, name));
-  if (start.allocation.kind != CLTX_POINTER_SVM) return {};
+  if (start.allocation.kind == CLTX_POINTER_UNKNOWN || start.allocation.kind == CLTX_POINTER_HOST) return {};
   CLTX_CHECK(has_fact(start.allocation.size != 0, "allocation_facts::size"));
   const std::size_t offset = address_of(start.pointer) - start.allocation.base;
   CLTX_CHECK(require<rule::svm_out_of_bounds>((checked_size{offset} + size).at_most(start.allocation.size),
                                               name, offset, size, start.allocation.size));
   return {};
+}
+
+CLTX_INLINE constexpr violation supports_svm(const queue_like auto& queue) {
+  return require<rule::svm_no_device_support>(queue.svm, "command_queue");
+}
+
+CLTX_INLINE constexpr violation svm_range(const queue_like auto& queue, const svm_argument& start,
+                                          std::size_t size, const char* name) {
+  CLTX_CHECK(supports_svm(queue));
+  return pointer_range(queue, start, size, name);
 }
 
 constexpr violation device_reaches(const queue_like auto& queue, const svm_argument& start,
@@ -46,6 +56,25 @@ constexpr violation addresses_apart(const void* source, const void* destination,
   return broken<wording::addresses_overlap>("dst_ptr", from, to, size);
 }
 
+CLTX_INLINE constexpr violation pointer_copy(const queue_like auto& queue, const svm_argument& destination,
+                                             const svm_argument& source, std::size_t size) {
+  CLTX_CHECK(pointer_range(queue, destination, size, "dst_ptr"));
+  CLTX_CHECK(pointer_range(queue, source, size, "src_ptr"));
+  CLTX_CHECK(addresses_apart(source.pointer, destination.pointer, size));
+  return {};
+}
+
+CLTX_INLINE constexpr violation pointer_fill(const queue_like auto& queue, const svm_argument& start,
+                                             const void* pattern, std::size_t period, std::size_t size,
+                                             const char* name) {
+  CLTX_CHECK(pointer_range(queue, start, size, name));
+  CLTX_CHECK(fill_arguments(queue, pattern, period, size));
+  const std::uintptr_t address = address_of(start.pointer);
+  if (!starts_pattern(address, period)) [[unlikely]]
+    CLTX_CHECK(broken<wording::address_misaligned>(name, address, period));
+  return {};
+}
+
 // For a rect command of the runtime's own. The region must not be empty.
 constexpr violation rect_in_svm(const queue_like auto& queue, const svm_argument& start,
                                 const rect_arguments& side, byte_region region, const rect_names& names) {
@@ -60,25 +89,19 @@ CLTX_INLINE constexpr violation validate_svm_memcpy(const queue_like auto& queue
                                                     const svm_argument& destination,
                                                     const svm_argument& source, std::size_t size,
                                                     bool recorded = false) {
-  CLTX_CHECK(check::svm_range(queue, destination, size, "dst_ptr"));
-  CLTX_CHECK(check::svm_range(queue, source, size, "src_ptr"));
+  CLTX_CHECK(check::supports_svm(queue));
   if (recorded) {
     CLTX_CHECK(check::device_reaches(queue, destination, "dst_ptr"));
     CLTX_CHECK(check::device_reaches(queue, source, "src_ptr"));
   }
-  CLTX_CHECK(check::addresses_apart(source.pointer, destination.pointer, size));
-  return {};
+  return check::pointer_copy(queue, destination, source, size);
 }
 
 CLTX_INLINE constexpr violation validate_svm_fill(const queue_like auto& queue, const svm_argument& start,
                                                   const void* pattern, std::size_t pattern_size,
                                                   std::size_t size) {
-  CLTX_CHECK(check::svm_range(queue, start, size, "svm_ptr"));
-  CLTX_CHECK(check::fill_arguments(queue, pattern, pattern_size, size));
-  const std::uintptr_t address = check::address_of(start.pointer);
-  if (!check::starts_pattern(address, pattern_size))
-    CLTX_CHECK(broken<wording::address_misaligned>("svm_ptr", address, pattern_size));
-  return {};
+  CLTX_CHECK(check::supports_svm(queue));
+  return check::pointer_fill(queue, start, pattern, pattern_size, size, "svm_ptr");
 }
 
 constexpr violation validate_svm_map(const queue_like auto& queue, cl_map_flags flags,
@@ -98,7 +121,7 @@ constexpr violation validate_svm_migrate(const queue_like auto& queue, cl_uint c
                                          cl_mem_migration_flags flags,
                                          std::invocable<const void*> auto find) {
   constexpr const char* name = "an element of svm_pointers";
-  CLTX_CHECK(require<rule::svm_no_device_support>(queue.svm, "command_queue"));
+  CLTX_CHECK(check::supports_svm(queue));
   CLTX_CHECK(require<rule::argument_empty_list>(count != 0, "num_svm_pointers"));
   CLTX_CHECK(check::not_null(pointers, "svm_pointers"));
   for (cl_uint i = 0; i < count; ++i) {
@@ -112,7 +135,7 @@ constexpr violation validate_svm_migrate(const queue_like auto& queue, cl_uint c
 }
 
 constexpr violation validate_svm_free(const queue_like auto& queue, cl_uint count, void* const* pointers) {
-  CLTX_CHECK(require<rule::svm_no_device_support>(queue.svm, "command_queue"));
+  CLTX_CHECK(check::supports_svm(queue));
   return require<rule::svm_count_mismatch>((count == 0) == (pointers == nullptr), "svm_pointers", count);
 }
 
