@@ -1,5 +1,4 @@
 find_package(benchmark QUIET)
-find_package(CLI11 QUIET)
 if(NOT benchmark_FOUND OR NOT CLI11_FOUND)
   message(STATUS "cltx: some benchmarks are left out; they need Google Benchmark and CLI11")
 endif()
@@ -12,13 +11,6 @@ endif()
 if(NOT CLI11_FOUND)
   return()
 endif()
-
-add_library(cltx_command_line OBJECT command_line.cpp)
-target_link_libraries(cltx_command_line PRIVATE CLI11::CLI11)
-target_compile_features(cltx_command_line PRIVATE cxx_std_20)
-target_compile_options(cltx_command_line PRIVATE -O0 -fno-sanitize=all)
-# Hidden from clang-tidy, which would spend half a minute inside CLI11 and report a leak there that is none.
-set_target_properties(cltx_command_line PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 if(benchmark_FOUND)
   add_executable(cltx_micro micro.cpp)

@@ -1,7 +1,7 @@
 // The options that choose workloads, in every benchmark.
 #pragma once
 
-#include "command_line.hpp"
+#include "common/command_line.hpp"
 #include "workloads.hpp"
 
 #include <boost/algorithm/string.hpp>

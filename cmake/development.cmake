@@ -76,6 +76,17 @@ if(CLTX_HSA_INCLUDE_DIR AND CLTX_HSA_LIBRARY)
   cltx_add_blit_kernels(cltx_amd_kernels GPUS ${CLTX_AMD_GPUS} OPTIONAL)
 endif()
 
+find_package(CLI11 QUIET)
+if(CLI11_FOUND)
+  add_library(cltx_command_line OBJECT EXCLUDE_FROM_ALL "${PROJECT_SOURCE_DIR}/tools/common/command_line.cpp")
+  target_include_directories(cltx_command_line PUBLIC "${PROJECT_SOURCE_DIR}/tools")
+  target_link_libraries(cltx_command_line PRIVATE CLI11::CLI11)
+  target_compile_features(cltx_command_line PRIVATE cxx_std_20)
+  target_compile_options(cltx_command_line PRIVATE -O0 -fno-sanitize=all)
+  # Hidden from clang-tidy, which would spend half a minute inside CLI11 and report a leak there that is none.
+  set_target_properties(cltx_command_line PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+endif()
+
 # A library that the ICD loader opens. It is never unloaded, since its threads may outlive the last call.
 function(cltx_add_plugin name)
   add_library(${name} MODULE ${ARGN})

@@ -1,4 +1,4 @@
-// The benchmarks' options, as a table. CLI11 is slow to compile, so only command_line.cpp includes it.
+// A program's options, as a table. CLI11 is slow to compile, so only command_line.cpp includes it.
 #pragma once
 
 #include <cstddef>
