@@ -60,14 +60,17 @@ function(_cltx_find_clang)
   mark_as_advanced(CLTX_AMDGPU_CLANG)
 endfunction()
 
-# Takes the OpenCL C out of its C++ string. The file is touched only if its text changes.
+# Takes the OpenCL C out of its C++ strings. The file is touched only if its text changes.
 function(_cltx_write_blit_source file)
   get_target_property(include_directory cltx::core CLTX_INCLUDE_DIRECTORY)
-  set(header "${include_directory}/cltx/backend/blit/source.hpp")
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${header}")
-  file(READ "${header}" text)
-  string(REGEX REPLACE ".*R\"CL\\((.*)\\)CL\".*" "\\1" text "${text}")
-  file(WRITE "${file}.new" "${text}")
+  file(WRITE "${file}.new" "")
+  foreach(name source table_source)
+    set(header "${include_directory}/cltx/backend/blit/${name}.hpp")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${header}")
+    file(READ "${header}" text)
+    string(REGEX REPLACE ".*R\"CL\\((.*)\\)CL\".*" "\\1" text "${text}")
+    file(APPEND "${file}.new" "${text}")
+  endforeach()
   file(COPY_FILE "${file}.new" "${file}" ONLY_IF_DIFFERENT)
 endfunction()
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cltx/backend/aql/queue.hpp>
+#include <cltx/backend/aql/tables.hpp>
 
 #include <algorithm>
 #include <memory>
@@ -26,9 +27,12 @@ class aql_launcher {
       : devices_{std::move(borrowed)} {
     for (const device& gpu : devices_.gpus)
       queues_.push_back(detail::kernel_queue::make(devices_.cpu, gpu, candidates));
+    tables_ = {devices_, queues_};
   }
 
   [[nodiscard]] bool has_kernels(std::size_t gpu) const { return gpu < queues_.size() && queues_[gpu]; }
+
+  [[nodiscard]] const aql_tables& tables() const { return tables_; }
 
   // The constructor has loaded the kernels, and `launch` knows which GPU needs them.
   static outcome prepare() { return outcome::accept(); }
@@ -76,6 +80,7 @@ class aql_launcher {
 
   hsa::devices devices_;
   std::vector<std::shared_ptr<detail::kernel_queue>> queues_;
+  aql_tables tables_;
 };
 
 }  // namespace hsa

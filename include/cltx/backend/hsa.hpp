@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cltx/backend/host.hpp>
+#include <cltx/backend/hsa/batches.hpp>
 #include <cltx/backend/hsa/indirect.hpp>
 
 #include <memory>
@@ -58,6 +59,10 @@ class hsa_backend {
                        [shared = shared_, cpu = cpu_, plan, destination] {
                          return hsa::detail::fill_from_slot(*shared, cpu, plan, destination);
                        });
+  }
+
+  outcome run_batch(const prepared_batch<void*>& plans, hsa::command& current) const {
+    return hsa::detail::run_batch(shared_, cpu_, plans, current);
   }
 
  private:

@@ -29,3 +29,10 @@ RUNNER(copy_8, last)
 RUNNER(copy_16, last)
 RUNNER(copy_shifted, last)
 RUNNER(fill, *(__global const ulong16*)last)
+
+// The groups run last to first, so that a table whose entries depend on their order goes wrong.
+void run_table(uint groups, __global const uint* head, __global const ulong* table) {
+  for (current_group[0] = groups; current_group[0]-- > 0;)
+    for (current_lane = 0; current_lane < 256; ++current_lane)
+      table_in_memory((uint4)(head[0], head[1], head[2], 0), table);
+}

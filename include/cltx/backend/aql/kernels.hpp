@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cltx/backend/blit/launch.hpp>
+#include <cltx/backend/blit/table.hpp>
 
 #include <hsa/hsa.h>
 
@@ -17,7 +18,8 @@
 CLTX_BEGIN_NAMESPACE
 namespace hsa {
 
-// blit::source, built for one kind of GPU. The CMake function cltx_add_blit_kernels makes them.
+// blit::source and blit::table_source, built for one kind of GPU. The CMake function cltx_add_blit_kernels
+// makes them.
 using code_object = std::span<const std::byte>;
 
 namespace detail {
@@ -40,6 +42,15 @@ struct kernel_arguments {
     if (what.kernel != blit::kernel::fill) std::memcpy(made.source_or_tile.data(), &source, sizeof source);
     return made;
   }
+};
+
+// Those of the table kernel. A table that the device does not keep lies right behind them.
+struct table_arguments {
+  static constexpr std::size_t most_words = 253;  // which make the whole 2 KiB
+
+  blit::table_head head;
+  const void* table;
+  std::array<std::uint64_t, most_words> words;
 };
 
 class loaded_kernels {
@@ -68,6 +79,9 @@ class loaded_kernels {
 
   const entry& operator[](blit::kernel which) const { return entries_[static_cast<std::size_t>(which)]; }
 
+  // Its object is 0 if the code object lacks it.
+  [[nodiscard]] const entry& table_kernel() const { return table_kernel_; }
+
  private:
   static bool succeeds(hsa_status_t status) { return status == HSA_STATUS_SUCCESS; }
 
@@ -82,33 +96,38 @@ class loaded_kernels {
   }
 
   bool find_all(hsa_agent_t gpu) {
-    for (std::size_t index = 0; index < entries_.size(); ++index)
-      if (!find(gpu, index)) return false;
+    for (std::size_t index = 0; index < entries_.size(); ++index) {
+      const std::size_t size = kernel_arguments::size_for(static_cast<blit::kernel>(index));
+      if (!find(gpu, blit::kernel_names[index], size, entries_[index])) return false;
+    }
+    const char* const name =
+        blit::table_kernel_names[static_cast<std::size_t>(blit::table_kernel::in_memory)];
+    if (!find(gpu, name, offsetof(table_arguments, words), table_kernel_)) table_kernel_ = {};
     return true;
   }
 
-  bool find(hsa_agent_t gpu, std::size_t index) {
-    const std::string descriptor = std::string{blit::kernel_names[index]} + ".kd";
+  bool find(hsa_agent_t gpu, const char* name, std::size_t expected_size, entry& found) {
+    const std::string descriptor = std::string{name} + ".kd";
     hsa_executable_symbol_t symbol{};
     if (!succeeds(hsa_executable_get_symbol_by_name(executable_, descriptor.c_str(), &gpu, &symbol)))
       return false;
     const auto get = [symbol](hsa_executable_symbol_info_t what, auto& value) {
       return succeeds(hsa_executable_symbol_get_info(symbol, what, &value));
     };
-    entry& found = entries_[index];
     std::uint32_t arguments_size = 0;
     // A kernel with more arguments has hidden ones, which nothing here would fill in.
     return get(HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_OBJECT, found.object) &&
            get(HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_PRIVATE_SEGMENT_SIZE, found.private_size) &&
            get(HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_GROUP_SEGMENT_SIZE, found.group_size) &&
            get(HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_KERNARG_SEGMENT_SIZE, arguments_size) &&
-           arguments_size == kernel_arguments::size_for(static_cast<blit::kernel>(index));
+           arguments_size == expected_size;
   }
 
   std::vector<std::byte> code_;  // the runtime wants it, and the reader, to outlive the executable
   hsa_code_object_reader_t reader_ = {};
   hsa_executable_t executable_ = {};
   std::array<entry, blit::kernel_names.size()> entries_ = {};
+  entry table_kernel_;
 };
 
 }  // namespace detail

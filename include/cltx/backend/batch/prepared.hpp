@@ -58,9 +58,13 @@ class prepared_batch {
     return memories()[item.destination];
   }
 
-  // Only for a fill.
+  // These two are only for a fill.
+  [[nodiscard]] const fill_pattern& pattern(const batch_item& item) const {
+    return contents_->patterns[item.source];
+  }
+
   [[nodiscard]] fill_plan fill_of(const batch_item& item) const {
-    return {item.plan.region, item.plan.destination, contents_->patterns[item.source]};
+    return {item.plan.region, item.plan.destination, pattern(item)};
   }
 
   // Calls the backend's `copy` or `fill`.

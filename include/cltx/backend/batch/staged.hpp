@@ -68,13 +68,13 @@ outcome run_round(const prepared_batch<Handle>& batch, const staged_round<Device
   std::byte* const outgoing = lane.slot(slot_of(carrier::upload));
   round.for_each(carrier::upload, [&](const batch_item& item, layout packed) {
     if (item.is_fill())
-      note(cpu.fill(plan_fill(item.plan.region, packed, batch.fill_of(item).pattern), outgoing));
+      note(cpu.fill(plan_fill(item.plan.region, packed, batch.pattern(item)), outgoing));
     else
       note(
           cpu.copy(plan_copy(item.plan.region, item.plan.source, packed), batch.source(item).host, outgoing));
   });
   round.for_each(carrier::cpu, [&](const batch_item& item, layout) { note(batch.hand_to(cpu, item)); });
-  if (result.accepted()) note(round.device.run_together(round));
+  if (result.accepted()) note(round.device.run_together(round, lane));
   if (!result.accepted()) return result;
   const std::byte* const incoming = lane.slot(slot_of(carrier::download));
   round.for_each(carrier::download, [&](const batch_item& item, layout packed) {
@@ -84,16 +84,18 @@ outcome run_round(const prepared_batch<Handle>& batch, const staged_round<Device
   return result;
 }
 
-// `device` has `carrier_of(item)`; `run_together(round)`, which does the device's part of a round; and
+// `device` has `carrier_of(item)`; `run_together(round, lane)`, which does the device's part of a round; and
 // `run_alone(item)` for a large staged piece. Those two return when the device has finished, and so does
-// this.
+// this. The pool of lanes must be prepared.
 template <class Handle>
-outcome stage_batch(const prepared_batch<Handle>& batch, auto& lane, const auto& cpu, const auto& device) {
+outcome stage_batch(const prepared_batch<Handle>& batch, auto& lanes, const auto& cpu, const auto& device) {
   for (std::size_t step = 0; step < batch.step_count(); ++step) {
     for (std::span<const batch_item> left = batch.step(step); !left.empty();) {
-      const auto round = first_round(device, left, lane.slot_size());
+      auto lane = lanes.take();
+      const auto round = first_round(device, left, lane->slot_size());
       const bool is_large = round.items.empty();
-      const outcome result = is_large ? device.run_alone(left.front()) : run_round(batch, round, lane, cpu);
+      if (is_large) lane.reset();  // it takes what it needs
+      const outcome result = is_large ? device.run_alone(left.front()) : run_round(batch, round, *lane, cpu);
       if (!result.accepted()) return result.committed();
       left = left.subspan(is_large ? 1 : round.items.size());
     }

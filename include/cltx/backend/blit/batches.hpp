@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -52,8 +53,8 @@ outcome keep_tables(Launcher& runtime, prepared_batch<Handle>& batch) {
   return outcome::accept();
 }
 
-template <table_launcher Launcher, class Handle>
-outcome stage_tables(Launcher& runtime, const auto& cpu, const prepared_batch<Handle>& batch, auto& current) {
+template <table_launcher Launcher, class Handle, class Host>
+outcome stage_tables(Launcher& runtime, const Host& cpu, const prepared_batch<Handle>& batch, auto& current) {
   if constexpr (staging_launcher<Launcher> && stages_tables<Launcher>) {
     if (const outcome built = runtime.prepare(); !built.accepted()) return built;
     if (!runtime.lanes()->prepare()) return outcome::decline("there is no memory for staging");
@@ -63,9 +64,9 @@ outcome stage_tables(Launcher& runtime, const auto& cpu, const prepared_batch<Ha
     return run_in_turn(
         current, cpu_work::waits_for_device,
         [batch, cpu, tables = runtime.tables(), lanes = runtime.lanes(), buffers = std::move(buffers)] {
-          const auto lane = lanes->take();
-          return cltx::detail::batches::stage_batch(batch, *lane, cpu,
-                                                    staging_device_for(batch, tables, *lane, cpu));
+          const staging_device<Handle, std::remove_cvref_t<decltype(tables)>, typename Launcher::lane, Host>
+              device{batch, tables, *lanes, cpu};
+          return cltx::detail::batches::stage_batch(batch, *lanes, cpu, device);
         });
   } else {
     return outcome::decline("the launcher cannot stage host memory");

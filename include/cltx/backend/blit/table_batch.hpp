@@ -3,6 +3,7 @@
 
 #include <cltx/backend/batch/prepared.hpp>
 #include <cltx/backend/blit/table.hpp>
+#include <cltx/backend/command.hpp>
 #include <cltx/backend/pieces.hpp>
 
 #include <algorithm>

@@ -8,10 +8,6 @@ CLTX_BEGIN_NAMESPACE
 namespace blit {
 
 inline constexpr const char* table_source = R"CL(
-#ifndef CLTX_ARGUMENT_WORDS
-#define CLTX_ARGUMENT_WORDS 464
-#endif
-
 #ifdef CLTX_AMDGCN_BUILTINS
 #define WORK_ITEM (__builtin_amdgcn_workgroup_id_x() * 256 + __builtin_amdgcn_workitem_id_x())
 // The table holds addresses.
@@ -144,12 +140,22 @@ static inline void fill_unit(ulong low, ulong high, __global uchar* to, int at, 
     }                                                                                                      \
   }
 
+TABLE_KERNEL(table_in_memory, __global const ulong* restrict table, (table + head.w))
+
+// An AQL launcher can point the kernel above at its own arguments.
+#ifndef CLTX_AMDGCN_BUILTINS
 typedef struct {
   ulong words[CLTX_ARGUMENT_WORDS];
 } argument_table;
 
-TABLE_KERNEL(table_in_arguments, const argument_table table, table.words)
-TABLE_KERNEL(table_in_memory, __global const ulong* restrict table, (table + head.w))
+#ifdef __AMDGCN__
+// For AMD GPUs Clang would give every lane a copy of the argument, so it is read where it lies, after the head.
+#define ARGUMENT_WORDS ((__constant const ulong*)__builtin_amdgcn_kernarg_segment_ptr() + 2)
+#else
+#define ARGUMENT_WORDS table.words
+#endif
+TABLE_KERNEL(table_in_arguments, const argument_table table, ARGUMENT_WORDS)
+#endif
 )CL";
 
 }  // namespace blit

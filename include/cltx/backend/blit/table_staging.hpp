@@ -29,12 +29,12 @@ template <class Handle, class Tables, class Lane, class Host>
 struct staging_device {
   const prepared_batch<Handle>& batch;
   const Tables& tables;
-  Lane& lane;
+  lane_pool<Lane>& lanes;
   const Host& cpu;
 
   [[nodiscard]] carrier carrier_of(const batch_item& item) const { return detail::carrier_of(batch, item); }
 
-  outcome run_together(const auto& round) const {
+  outcome run_together(const auto& round, Lane& lane) const {
     constexpr std::size_t up = slot_of(carrier::upload), down = slot_of(carrier::download);
     const Handle twins = lane.device_slots();
     const auto in_twin = [&](std::size_t slot, layout packed) {
@@ -74,21 +74,15 @@ struct staging_device {
       [[nodiscard]] Handle get() const { return buffer; }
     };
     const auto& [region, from, to] = item.plan;
-    const operand<Handle>&source = batch.source(item), &destination = batch.destination(item);
+    const operand<Handle>& source = batch.source(item);
+    const operand<Handle>& destination = batch.destination(item);
     if (carrier_of(item) == carrier::upload)
-      return stage_now({direction::write, region, source.host, from}, lane, cpu,
+      return stage_now({direction::write, region, source.host, from}, *lanes.take(), cpu,
                        buffer_hop<borrowed>{direction::write, {destination.handle}, to});
-    return stage_now({direction::read, region, destination.host, to}, lane, cpu,
+    return stage_now({direction::read, region, destination.host, to}, *lanes.take(), cpu,
                      buffer_hop<borrowed>{direction::read, {source.handle}, from});
   }
 };
-
-template <class Handle, class Tables, class Lane, class Host>
-staging_device<Handle, Tables, Lane, Host> staging_device_for(const prepared_batch<Handle>& batch,
-                                                              const Tables& tables, Lane& lane,
-                                                              const Host& cpu) {
-  return {batch, tables, lane, cpu};
-}
 
 }  // namespace blit::detail
 CLTX_END_NAMESPACE

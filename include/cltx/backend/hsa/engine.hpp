@@ -50,30 +50,34 @@ class engine {
     return copies_rects_;
   }
 
-  // Submitting a few calls never waits for room on a route that is not busy.
   cpu_work work_to_submit(const copy_plan& plan, const void* source, const void* destination) {
+    return work_to_submit_all([&](const auto& visit) { return visit(plan, source, destination); });
+  }
+
+  // `each_copy(visit)` calls `visit(plan, source, destination)` while that returns true, and says if it
+  // always did. Submitting a few calls never waits for room on a route that is not busy.
+  cpu_work work_to_submit_all(const auto& each_copy) {
     constexpr std::size_t calls_of_a_rect = 16;  // within the limits of a packet
     const std::size_t few_calls = copies_rects() ? calls_of_a_rect : shallow_route.most - shallow_route.busy;
     std::size_t counted = 0;
     const auto count = [&](const copy_plan&) { return ++counted <= few_calls; };
-    const bool is_few = for_each_call(at_addresses(plan, source, destination), count);
+    const bool is_few = each_copy([&](const copy_plan& plan, const void* source, const void* destination) {
+      return for_each_call(at_addresses(plan, source, destination), count);
+    });
     return is_few ? cpu_work::computes : cpu_work::waits_for_device;
   }
 
   // The plan is not empty, and the engine can reach both addresses. `held` ends when the engine has finished.
   void submit(const copy_plan& plan, const void* source, const void* destination, const completion& held) {
-    calls.transfer(held, [&](hsa_signal_t last) {
-      const bool is_linear = uses_linear_calls(plan);
-      std::size_t bytes_left = plan.region.volume();
-      const auto make_call = [&](const copy_plan& part) {
-        bytes_left -= part.region.volume();
-        return calls.call(bytes_left == 0 ? last : hsa_signal_t{},
-                          [&](hsa_signal_t previous, hsa_signal_t signal) {
-                            const call_signals order{previous, signal};
-                            return is_linear ? copy_row(part, order) : copy_rect(part, order);
-                          });
-      };
-      return for_each_call(at_addresses(plan, source, destination), make_call);
+    calls.transfer(held, [&](hsa_signal_t last) { return make_calls(plan, source, destination, last); });
+  }
+
+  // The copies run in their order. The CPU ends a lent signal, since no call knows that it is the last.
+  void submit_all(const auto& each_copy, const completion& held) {
+    calls.transfer(held, [&](hsa_signal_t) {
+      return each_copy([&](const copy_plan& plan, const void* source, const void* destination) {
+        return make_calls(plan, source, destination, {});
+      });
     });
   }
 
@@ -109,6 +113,20 @@ class engine {
 
   bool for_each_call(const copy_plan& plan, const auto& visit) {
     return uses_linear_calls(plan) ? for_each_row(plan, visit) : for_each_rect_call(plan, limits_, visit);
+  }
+
+  bool make_calls(const copy_plan& plan, const void* source, const void* destination, hsa_signal_t last) {
+    const bool is_linear = uses_linear_calls(plan);
+    std::size_t bytes_left = plan.region.volume();
+    const auto make_call = [&](const copy_plan& part) {
+      bytes_left -= part.region.volume();
+      return calls.call(bytes_left == 0 ? last : hsa_signal_t{},
+                        [&](hsa_signal_t previous, hsa_signal_t signal) {
+                          const call_signals order{previous, signal};
+                          return is_linear ? copy_row(part, order) : copy_rect(part, order);
+                        });
+    };
+    return for_each_call(at_addresses(plan, source, destination), make_call);
   }
 
   [[nodiscard]] bool copy_row(const copy_plan& row, const call_signals& order) const {
