@@ -12,17 +12,27 @@ if(NOT CLI11_FOUND)
   return()
 endif()
 
+# A benchmark that is installed, and finds cltx's libraries from where it lies.
+function(cltx_add_benchmark name)
+  add_executable(${name} ${ARGN})
+  file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+  target_compile_definitions(${name} PRIVATE CLTX_BIN_TO_LIB="${bin_to_lib}")
+  if(CLTX_INSTALL)
+    install(TARGETS ${name})
+  endif()
+endfunction()
+
 if(benchmark_FOUND)
-  add_executable(cltx_micro micro.cpp)
-  target_link_libraries(cltx_micro PRIVATE cltx_example_support cltx_c cltx_command_line benchmark::benchmark)
+  cltx_add_benchmark(cltx_micro micro.cpp)
+  target_link_libraries(cltx_micro PRIVATE cltx_example_support cltx_c cltx_command_line benchmark::benchmark
+                        ${CMAKE_DL_LIBS})
+  add_subdirectory(rivals)
 endif()
 
 if(OpenCL_FOUND)
-  add_executable(cltx_compare compare.cpp)
+  cltx_add_benchmark(cltx_compare compare.cpp)
   target_include_directories(cltx_compare PRIVATE "${PROJECT_SOURCE_DIR}/examples")
   target_link_libraries(cltx_compare PRIVATE cltx::core cltx_command_line fmt::fmt OpenCL::OpenCL)
-  target_compile_definitions(cltx_compare PRIVATE CLTX_ICD_PATH="$<TARGET_FILE:cltx_icd>"
-                             CLTX_LAYER_PATH="$<TARGET_FILE:cltx_layer>")
   add_dependencies(cltx_compare cltx_icd cltx_layer)
 endif()
 

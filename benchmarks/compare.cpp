@@ -1,6 +1,7 @@
 // Times the same OpenCL commands on cltx and on other runtimes, taking turns, and prints the ratios.
 #include "application_run.hpp"
 #include "heat_map.hpp"
+#include "libraries.hpp"
 #include "opencl_run.hpp"
 #include "scoreboard.hpp"
 #include "selection.hpp"
@@ -14,7 +15,8 @@ using namespace bench;
 
 struct settings {
   selection selected;
-  runtime_choice subject{.icd = CLTX_ICD_PATH, .layer = ""};
+  runtime_choice subject;
+  results files;
   std::vector<std::string> peers;
   std::string picture;
   bool recorded = false, quick = false, applications = false, pageable = false;
@@ -23,6 +25,13 @@ struct settings {
 std::string existing(const std::string& path) {
   if (!std::filesystem::exists(path)) throw std::invalid_argument{fmt::format("there is no file '{}'", path)};
   return std::filesystem::absolute(path);
+}
+
+std::string own_library(const std::string& name) {
+  const std::vector<std::string> found = own_libraries(name);
+  if (found.empty())
+    throw std::invalid_argument{fmt::format("{} is not where this program's libraries go", name)};
+  return found.front();
 }
 
 cl_device_type parse_device(const std::string& text) {
@@ -38,14 +47,14 @@ void read_settings(int argc, char** argv, settings& s) {
       {"subject", "ICD", "the runtime to judge (default: the example runtime)",
        [&](auto& text) { s.subject.icd = existing(text); }},
       {"layer", nullptr, "judge the first peer with the cltx layer against itself without",
-       [&](auto&) { s.subject.layer = existing(CLTX_LAYER_PATH); }},
+       [&](auto&) { s.subject.layer = own_library("libcltx_layer.so"); }},
       {"device", "cpu|gpu", "the type of device to take from each runtime (default: its first)",
        [&](auto& text) { s.subject.device = parse_device(text); }},
       {"recorded", nullptr, "the subject replays buffer copies and fills from command buffers",
        [&](auto&) { s.recorded = true; }},
       {"quick", nullptr, "fewer samples", [&](auto&) { s.quick = true; }},
       {"heat-map", "FILE", "time a grid of widths and pitches, and draw it as SVG",
-       [&](auto& text) { s.picture = text; }},
+       [&](auto& text) { s.picture = writable(text); }},
       {"applications", nullptr, "the 40 application workloads; --seed then varies their sizes",
        [&](auto&) { s.applications = true; }},
       {"pageable", nullptr, "pageable transfers of 32 MiB and more; --seed then varies their sizes",
@@ -54,8 +63,10 @@ void read_settings(int argc, char** argv, settings& s) {
        [&](auto&) { s.selected.add(access_flag_workloads()); }},
   };
   std::ranges::copy(s.selected.flags(), std::back_inserter(flags));
+  std::ranges::copy(s.files.flags(), std::back_inserter(flags));
   parse_options(argc, argv, "Times OpenCL transfers on cltx and on other runtimes, after checking the bytes.",
                 flags);
+  if (s.subject.icd.empty() && s.subject.layer.empty()) s.subject.icd = own_library("libcltx_icd.so");
   std::error_code no_folder;
   if (s.peers.empty())
     for (const auto& entry : std::filesystem::directory_iterator{"/etc/OpenCL/vendors", no_folder})
@@ -70,10 +81,13 @@ run_maker maker_of(const auto& work) {
   };
 }
 
-race_entry entry_of(const workload& work) { return {work.name, work.groups(), maker_of<opencl_run>(work)}; }
+race_entry entry_of(const workload& work) {
+  return {work.name, work.groups(), describe(work), maker_of<opencl_run>(work)};
+}
 
 race_entry entry_of(const application& work, const std::vector<std::string>& groups) {
-  race_entry entry{work.name, groups, maker_of<application_run>(work)};
+  race_entry entry{
+      work.name, groups, {work.name, groups.front(), {work.size}}, maker_of<application_run>(work)};
   if (const std::optional<application> limit = work.limit()) entry.limit = maker_of<application_run>(*limit);
   return entry;
 }
@@ -131,6 +145,11 @@ std::vector<lane> lanes_for(const std::deque<contestant>& field, contestant::tas
   return lanes;
 }
 
+void record(results& files, const race_entry& entry, const lane& of) {
+  const std::string contestant = fmt::format("{}: {}", of.label, of.who->name);
+  files.add(entry.shape, contestant, of.finished() ? std::optional{of.time()} : std::nullopt, of.failure);
+}
+
 int compare(int argc, char** argv) {
   settings s;
   read_settings(argc, argv, s);
@@ -156,8 +175,10 @@ int compare(int argc, char** argv) {
       lanes.push_back({&*sets_limits, {.entry = index, .limit = true, .options = options}, "pinned"});
     race(lanes, speed);
     board.add(entries[index], lanes);
+    for (const lane& each : lanes) record(s.files, entries[index], each);
   }
   board.print_summaries();
+  s.files.write();
   if (!s.picture.empty() && board.ratios.size() != entries.size())
     throw std::runtime_error{"a case has no ratio, so nothing was drawn"};
   if (!s.picture.empty()) heat_map::draw(s.picture, board.ratios);

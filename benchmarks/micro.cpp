@@ -1,67 +1,17 @@
-// The host backend beside a memcpy for each row, and beside one memcpy of as many bytes.
+// The host backend beside a memcpy for each row, one memcpy of as many bytes, and other backends.
 #include "bytes.hpp"
 #include "common/large_pages.hpp"
 #include "common/threaded_host.hpp"
+#include "contenders.hpp"
+#include "libraries.hpp"
+#include "memory_limit.hpp"
 #include "micro_report.hpp"
+#include "results.hpp"
 #include "selection.hpp"
-
-#include <cltx/cltx.h>
 
 namespace {
 
 using namespace bench;
-
-struct contender {
-  std::string name;
-  std::function<void(const workload&, const std::byte*, std::byte*)> run;
-  bool moves_the_shape = true;
-};
-
-// What runtimes do today. A fill copies the pattern once and then doubles it, which is kinder than most.
-void memcpy_rows(const workload& work, const std::byte* source, std::byte* destination) {
-  const cltx::layout from = work.from(), to = work.to();
-  const auto [width, height, depth] = work.region;
-  const std::size_t period = work.pattern_size;
-  for (std::size_t z = 0; z < depth; ++z) {
-    for (std::size_t y = 0; y < height; ++y) {
-      std::byte* const row = destination + to.advanced({0, y, z}).offset;
-      if (period == 0) {
-        std::memcpy(row, source + from.advanced({0, y, z}).offset, width);
-        continue;
-      }
-      std::memcpy(row, source, period);
-      for (std::size_t done = period; done < width; done += std::min(done, 16 * KiB))
-        std::memcpy(row + done, row, std::min({done, 16 * KiB, width - done}));
-    }
-  }
-}
-
-contender on_backend(std::string name, auto backend) {
-  return {
-      std::move(name), [backend](const workload& work, const std::byte* source, std::byte* destination) {
-        static_cast<void>(
-            work.pattern_size != 0
-                ? backend.fill(cltx::plan_fill(work.region, work.to(), {source, work.pattern_size}),
-                               destination)
-                : backend.copy(cltx::plan_copy(work.region, work.from(), work.to()), source, destination));
-      }};
-}
-
-contender through_c(const cltx::host::machine& machine) {
-  cltx_host host;
-  cltx_host_detect(&host);
-  host.vectors = static_cast<int>(machine.vectors);
-  return {"C", [host](const workload& work, const std::byte* source, std::byte* destination) {
-            const std::size_t region[] = {work.region.width, work.region.height, work.region.depth};
-            const std::size_t from[] = {work.source.offset, 0, 0}, to[] = {work.destination.offset, 0, 0};
-            const cltx::byte_pitch a = work.source.pitch, b = work.destination.pitch;
-            if (work.pattern_size != 0)
-              cltx_host_fill_rect(&host, destination, to, region, b.row, b.slice, source, work.pattern_size);
-            else
-              cltx_host_copy_rect(&host, source, destination, from, to, region, a.row, a.slice, b.row,
-                                  b.slice);
-          }};
-}
 
 cltx::host::isa parse_isa(const std::string& text) {
   const char* const names[] = {"portable", "sse2", "avx2", "avx512"};
@@ -82,11 +32,16 @@ struct arena {
     std::memset(destination.get(), 0, size);
   }
 
-  void check(const workload& work, const contender& who) const {
+  // False if the contender declines the shape.
+  [[nodiscard]] bool check(const workload& work, const contender& who) const {
     std::ranges::fill_n(destination.get(), static_cast<std::ptrdiff_t>(work.destination_size()), untouched);
-    who.run(work, source.get(), destination.get());
+    const cltx::outcome result = who.run(work, source.get(), destination.get());
+    if (result.declined()) return false;
+    if (result.failed())
+      throw std::runtime_error{fmt::format("{} failed in '{}': {}", who.name, work.name, result.reason)};
     if (!is_right(work, source.get(), destination.get()))
       throw std::runtime_error{fmt::format("{} moved wrong bytes in '{}'", who.name, work.name)};
+    return true;
   }
 
   // A cold run moves on through the arena, so that it never finds its bytes in the cache.
@@ -94,7 +49,7 @@ struct arena {
     const std::size_t span = (std::max(work.source_size(), work.destination_size()) + 4095) / 4096 * 4096;
     for ([[maybe_unused]] auto turn : state) {
       cursor = cold && cursor + 2 * span + 4096 <= size ? cursor + span + 4096 : 0;
-      who.run(work, source.get() + cursor, destination.get() + cursor);
+      static_cast<void>(who.run(work, source.get() + cursor, destination.get() + cursor));
       benchmark::ClobberMemory();
     }
   }
@@ -103,90 +58,174 @@ struct arena {
   std::shared_ptr<std::byte> source, destination;
 };
 
-void report(const std::vector<workload>& workloads, const std::vector<contender>& contenders,
-            const collector& results, const workload& long_copy) {
-  fmt::print("{:<44}", "median microseconds");
-  for (const contender& who : contenders) fmt::print("{:>12}", who.name);
-  fmt::print("{:>10}{:>12}{:>14}\n", "rows/cltx", "limit, GB/s", "of the limit");
-  summary against_rows, against_limit;
-  for (std::size_t i = 0; i < workloads.size(); ++i) {
-    fmt::print("{:<44}", workloads[i].name);
-    for (const contender& who : contenders) fmt::print("{:>12.3f}", results.microseconds(i, who.name));
-    const double ratio = results.microseconds(i, "rows") / results.microseconds(i, "cltx");
-    against_rows.add(workloads[i], ratio);
-    fmt::print("{:>9.2f}x", ratio);
-    if (const double limit = results.microseconds(i, "limit"); limit != 0) {
-      const double bandwidth = traffic(long_copy) / limit;
-      const double share = traffic(workloads[i]) / bandwidth / results.microseconds(i, "threads");
-      against_limit.add(workloads[i], share);
-      fmt::print("{:>12.0f}{:>13.0f}%", bandwidth / 1000, 100 * share);
+struct settings {
+  selection selected;
+  results files;
+  cltx::host::machine machine = cltx::host::machine::detect();
+  std::vector<contender> rivals;
+  clock_kind clock = clock_kind::wall;
+  bool cold = false, with_c = false;
+  std::size_t rounds = 5;
+
+  // Far beyond the cache.
+  [[nodiscard]] std::size_t probe_size() const { return std::max(256 * MiB, 4 * machine.shared_cache); }
+};
+
+void add_own_rivals(settings& s) {
+  const std::vector<std::string> found = own_libraries("libcltx_rival_");
+  if (found.empty())
+    throw std::invalid_argument{"the rivals are built with cltx's sources, and are not installed"};
+  for (const std::string& path : found) s.rivals.push_back(from_library(path));
+}
+
+void read_settings(int argc, char** argv, settings& s) {
+  std::vector<flag> flags{
+      {"isa", "NAME", "portable, sse2, avx2 or avx512 (default: the best)",
+       [&](auto& text) { s.machine.vectors = parse_isa(text); }},
+      {"backend", "LIBRARY", "also time a backend of your own, built with CLTX_BENCHMARK_BACKEND",
+       [&](auto& text) { s.rivals.push_back(from_library(text)); }},
+      {"rivals", nullptr, "also time a loop of known width, and MPI_Pack and libyuv if they were found",
+       [&](auto&) { add_own_rivals(s); }},
+      {"cold", nullptr, "never find the bytes in the cache", [&](auto&) { s.cold = true; }},
+      {"cpu-time", nullptr, "for a busy machine: one thread only, and only the time that it runs",
+       [&](auto&) { s.clock = clock_kind::cpu; }},
+      {"with-c", nullptr, "also time the C interface", [&](auto&) { s.with_c = true; }},
+      {"quick", nullptr, "fewer samples", [&](auto&) { s.rounds = 3; }},
+  };
+  std::ranges::copy(s.selected.flags(), std::back_inserter(flags));
+  std::ranges::copy(s.files.flags(), std::back_inserter(flags));
+  parse_options(argc, argv, "Times the host backend beside a memcpy for each row, after checking the bytes.",
+                flags);
+}
+
+std::vector<contender> choose_contenders(const settings& s) {
+  std::vector<contender> all{on_backend("cltx", cltx::host_backend{s.machine})};
+  if (s.clock == clock_kind::wall) all.push_back(on_backend("threads", threaded_host{s.machine}));
+  all.push_back({"rows", memcpy_rows});
+  all.push_back({"memcpy", memcpy_volume, role::yardstick});
+  if (s.with_c) all.push_back(through_c(s.machine));
+  for (contender rival : s.rivals) {
+    while (std::ranges::count(all, rival.name, &contender::name) != 0)
+      rival.name += "'";  // times are kept by name
+    all.push_back(rival);
+  }
+  return all;
+}
+
+// Prints the table and its summaries.
+class report {
+ public:
+  report(settings& s, const std::vector<contender>& contenders, const collector& times)
+      : s_{s}, contenders_{contenders}, times_{times} {
+    fmt::print("{:<44}", "median microseconds");
+    for (const contender& who : contenders) fmt::print(" {:>11}", who.name);
+    fmt::print("{:>10}", "rows/cltx");
+    if (!s.rivals.empty()) fmt::print("{:>11}", "best/cltx");
+    fmt::print("{:>12}{:>14}\n", "limit, GB/s", "of the limit");
+  }
+
+  void add(std::size_t index, const workload& work) {
+    fmt::print("{:<44}", work.name);
+    const double own = *times_.microseconds(index, "cltx"), rows = *times_.microseconds(index, "rows");
+    double best = rows;
+    for (const contender& who : contenders_) {
+      const std::optional<double> time = times_.microseconds(index, who.name);
+      fmt::print("{:>12}", time ? fmt::format("{:.3f}", *time) : "-");
+      s_.files.add(describe(work), who.name, time, time ? "" : "declined");
+      if (time && who.is == role::rival) best = std::min(best, *time);
     }
+    against_rows_.add(work, rows / own);
+    fmt::print("{:>9.2f}x", rows / own);
+    if (!s_.rivals.empty()) {
+      against_best_.add(work, best / own);
+      fmt::print("{:>10.2f}x", best / own);
+    }
+    add_limit(index, work);
     fmt::print("\n");
   }
-  against_rows.print("One thread against a memcpy for each row:");
-  against_limit.print("All threads against the memory's limit, beyond twice the cache:");
+
+  void print_summaries() const {
+    against_rows_.print("One thread against a memcpy for each row:");
+    against_best_.print("One thread against the best of that and the other backends, case by case:");
+    against_limit_.print("All threads against the memory's limit, beyond twice the cache:");
+  }
+
+ private:
+  void add_limit(std::size_t index, const workload& work) {
+    double bytes_per_microsecond = 0;
+    for (const bandwidth_probe& probe : bandwidth_probes) {
+      const std::optional<double> time = times_.microseconds(index, probe.name);
+      if (!time) return;
+      bytes_per_microsecond =
+          std::max(bytes_per_microsecond, static_cast<double>(probe.streams * s_.probe_size()) / *time);
+    }
+    const double least_time = traffic(work) / bytes_per_microsecond;
+    const double share = least_time / *times_.microseconds(index, "threads");
+    against_limit_.add(work, share);
+    s_.files.add(describe(work), "limit", least_time);
+    fmt::print("{:>12.0f}{:>13.0f}%", bytes_per_microsecond / 1000, 100 * share);
+  }
+
+  settings& s_;
+  const std::vector<contender>& contenders_;
+  const collector& times_;
+  summary against_rows_, against_best_, against_limit_;
+};
+
+// Registers every turn with Google Benchmark, and returns how many there are.
+std::size_t enter_turns(const settings& s, const std::vector<workload>& workloads,
+                        const std::vector<contender>& contenders, arena& memory) {
+  std::size_t turns = 0;
+  const auto enter = [&](const std::string& key, auto turn) {
+    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what is registered
+    benchmark::RegisterBenchmark(key.c_str(), turn)
+        ->UseRealTime()
+        ->MinTime(0.001 * static_cast<double>(s.rounds))
+        ->MinWarmUpTime(0.0005);
+    ++turns;
+  };
+  for (std::size_t i = 0; i < workloads.size(); ++i) {
+    const workload& work = workloads[i];
+    std::vector<const contender*> willing;
+    for (const contender& who : contenders)
+      if (who.is == role::yardstick || memory.check(work, who)) willing.push_back(&who);
+    const bool has_limit =
+        s.clock == clock_kind::wall && traffic(work) > 2.0 * static_cast<double>(s.machine.shared_cache);
+    // Contenders take turns, so that a noisy moment does not fall on one of them alone. The memory's
+    // bandwidth drifts too, so it is measured in the same turns.
+    for (std::size_t round = 0; round < s.rounds; ++round) {
+      for (const contender* who : willing)
+        enter(collector::key(i, who->name),
+              [&, who](benchmark::State& state) { memory.time(state, work, *who, s.cold); });
+      if (!has_limit) continue;
+      for (const bandwidth_probe& probe : bandwidth_probes)
+        enter(collector::key(i, probe.name), [&](benchmark::State& state) {
+          for ([[maybe_unused]] auto turn : state)
+            on_all_cores(probe, memory.source.get(), memory.destination.get(), s.probe_size());
+        });
+    }
+  }
+  return turns;
 }
 
 int run(int argc, char** argv) {
-  selection selected;
-  auto machine = cltx::host::machine::detect();
-  bool cold = false, with_c = false;
-  std::size_t rounds = 5;
-  std::vector<flag> flags{
-      {"isa", "NAME", "portable, sse2, avx2 or avx512 (default: the best)",
-       [&](auto& text) { machine.vectors = parse_isa(text); }},
-      {"cold", nullptr, "never find the bytes in the cache", [&](auto&) { cold = true; }},
-      {"with-c", nullptr, "also time the C interface", [&](auto&) { with_c = true; }},
-      {"quick", nullptr, "fewer samples", [&](auto&) { rounds = 3; }},
-  };
-  std::ranges::copy(selected.flags(), std::back_inserter(flags));
-  parse_options(argc, argv, "Times the host backend beside a memcpy for each row, after checking the bytes.",
-                flags);
-
-  const std::vector<workload> workloads = selected.workloads();
-  const workload long_copy{"long copy", operation::copy, {std::max(256 * MiB, 4 * machine.shared_cache)}};
-  const contender threads = on_backend("threads", threaded_host{machine});
-  std::vector<contender> contenders{on_backend("cltx", cltx::host_backend{machine}),
-                                    threads,
-                                    {"rows", memcpy_rows},
-                                    {"memcpy",
-                                     [](const workload& work, const std::byte* from, std::byte* to) {
-                                       std::memcpy(to, from, work.region.volume());
-                                     },
-                                     false}};
-  if (with_c) contenders.push_back(through_c(machine));
-
-  std::size_t largest = long_copy.source_size();
+  settings s;
+  read_settings(argc, argv, s);
+  const std::vector<workload> workloads = s.selected.workloads();
+  const std::vector<contender> contenders = choose_contenders(s);
+  std::size_t largest = s.probe_size();
   for (const workload& work : workloads)
     largest = std::max({largest, work.source_size(), work.destination_size()});
   arena memory{largest};
-  memory.check(long_copy, threads);
-  std::size_t runs = 0;
-  const auto enter = [&](const std::string& key, const workload& work, const contender& who) {
-    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what is registered
-    benchmark::RegisterBenchmark(key.c_str(),
-                                 [&](benchmark::State& state) { memory.time(state, work, who, cold); })
-        ->UseRealTime()
-        ->MinTime(0.001 * static_cast<double>(rounds))
-        ->MinWarmUpTime(0.0005);
-    ++runs;
-  };
-  for (std::size_t i = 0; i < workloads.size(); ++i) {
-    for (const contender& who : contenders)
-      if (who.moves_the_shape) memory.check(workloads[i], who);
-    const bool in_memory = traffic(workloads[i]) > 2.0 * static_cast<double>(machine.shared_cache);
-    // Contenders take turns, so that a noisy moment does not fall on one of them alone. The memory's
-    // bandwidth drifts too, so it is measured in the same turns.
-    for (std::size_t round = 0; round < rounds; ++round) {
-      for (const contender& who : contenders) enter(collector::key(i, who.name), workloads[i], who);
-      if (in_memory) enter(collector::key(i, "limit"), long_copy, threads);
-    }
-  }
-  collector results{runs};
+  collector times{enter_turns(s, workloads, contenders, memory), s.clock};
   argc = 1;
   benchmark::Initialize(&argc, argv);
-  benchmark::RunSpecifiedBenchmarks(&results);
-  report(workloads, contenders, results, long_copy);
+  benchmark::RunSpecifiedBenchmarks(&times);
+
+  report table{s, contenders, times};
+  for (std::size_t i = 0; i < workloads.size(); ++i) table.add(i, workloads[i]);
+  table.print_summaries();
+  s.files.write();
   return 0;
 }
 

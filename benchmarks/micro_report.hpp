@@ -1,4 +1,4 @@
-// Collects Google Benchmark's runs, and prints one row of ratios for each workload.
+// Collects Google Benchmark's runs, and counts the traffic that a workload needs.
 #pragma once
 
 #include "summary.hpp"
@@ -9,12 +9,15 @@
 
 #include <cstdio>
 #include <map>
+#include <optional>
 
 namespace bench {
 
+enum class clock_kind { wall, cpu };
+
 class collector : public benchmark::BenchmarkReporter {
  public:
-  explicit collector(std::size_t expected) : expected_{expected} {}
+  collector(std::size_t expected, clock_kind clock) : expected_{expected}, clock_{clock} {}
 
   static std::string key(std::size_t workload, const std::string& contender) {
     return fmt::format("{}/{}", workload, contender);
@@ -23,20 +26,25 @@ class collector : public benchmark::BenchmarkReporter {
   bool ReportContext(const Context&) override { return true; }
 
   void ReportRuns(const std::vector<Run>& runs) override {
-    for (const Run& run : runs)
-      samples_[run.run_name.function_name].push_back(run.GetAdjustedRealTime() / 1000);
+    for (const Run& run : runs) {
+      const double nanoseconds =
+          clock_ == clock_kind::cpu ? run.GetAdjustedCPUTime() : run.GetAdjustedRealTime();
+      samples_[run.run_name.function_name].push_back(nanoseconds / 1000);
+    }
     if (isatty(STDERR_FILENO) != 0) fmt::print(stderr, "\r{}%\r", 100 * ++done_ / expected_);
   }
 
-  // 0 if the benchmark did not run.
-  [[nodiscard]] double microseconds(std::size_t workload, const std::string& contender) const {
+  // None if the benchmark did not run.
+  [[nodiscard]] std::optional<double> microseconds(std::size_t workload, const std::string& contender) const {
     const auto found = samples_.find(key(workload, contender));
-    return found != samples_.end() ? median(found->second) : 0;
+    if (found == samples_.end()) return std::nullopt;
+    return median(found->second);
   }
 
  private:
   std::map<std::string, std::vector<double>> samples_;
   std::size_t expected_, done_ = 0;
+  clock_kind clock_;
 };
 
 // The bytes that must cross the memory bus: each source line once, each destination line once, and once more
@@ -48,7 +56,10 @@ inline double traffic(const workload& work) {
     for (std::size_t z = 0; z < work.region.depth; ++z) {
       for (std::size_t y = 0; y < work.region.height; ++y) {
         const std::size_t start = side.advanced({0, y, z}).offset;
-        if (start != run_end) end_run(), run_start = start;
+        if (start != run_end) {
+          end_run();
+          run_start = start;
+        }
         run_end = start + work.region.width;
         touched += (run_end + 63) / 64 - std::max(counted_to, start / 64);
         counted_to = (run_end + 63) / 64;

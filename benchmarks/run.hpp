@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/opencl_client.hpp"
+#include "results.hpp"
 
 #include <functional>
 #include <memory>
@@ -34,6 +35,7 @@ using run_maker = std::function<std::unique_ptr<run>(const client::device&, run_
 struct race_entry {
   std::string name;
   std::vector<std::string> groups;  // of the summary
+  described_shape shape;
   run_maker work;
   run_maker limit = {};  // empty if there is none
 };

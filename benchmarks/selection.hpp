@@ -24,13 +24,18 @@ class selection {
          [this](auto& text) { drawn_ = at_most(parse_size(text), 100000); }},
         {"seed", "N", "the seed (default 1); draws 40 shapes unless --shapes is given",
          [this](auto& text) { seed_ = parse_size(text); }},
-        {"shape", "W,H[,D[,...]]",
+        {"shape", "[NAME=]W,H[,D[,...]]",
          "one rect copy; then the source's row and slice pitch and the destination's (0: packed)",
-         [this](auto& text) { add({parse_shape(text)}); }},
+         [this](auto& text) { add({parse_named_shape(text)}); }},
         {"sweep", "SIZE", "every width and kind of pitch, each touching about SIZE bytes",
-         [this](auto& text) { add(swept_workloads(at_most(parse_size(text), size_limit / 4))); }},
+         [this](auto& text) {
+           add(swept_workloads(at_most(
+               at_least(parse_size(text), 2, "the smallest shape, two rows of one byte"), size_limit / 4)));
+         }},
         {"sizes", "SIZE", "five shapes at sizes from 16 B up to SIZE",
-         [this](auto& text) { add(scaled_workloads(at_most(parse_size(text), size_limit))); }},
+         [this](auto& text) {
+           add(scaled_workloads(at_most(at_least(parse_size(text), 16, "the smallest size"), size_limit)));
+         }},
         {"filter", "TEXT", "only workloads whose name or family contains TEXT",
          [this](auto& text) { filter_ = text; }},
         {"every", "N", "only every Nth workload",
@@ -64,7 +69,7 @@ class selection {
           (boost::icontains(all[i].name, filter_) || boost::icontains(family_of(all[i]), filter_)))
         kept.push_back(all[i]);
     if (kept.empty())
-      throw std::invalid_argument{fmt::format("no workload is selected (the filter is '{}')", filter_)};
+      throw std::invalid_argument{fmt::format("no workload's name or family contains '{}'", filter_)};
     return kept;
   }
 
@@ -85,6 +90,20 @@ class selection {
     if (!value.at_most(limit))
       throw std::invalid_argument{fmt::format("that is beyond the limit of {}", limit)};
     return value.value();
+  }
+
+  static std::size_t at_least(std::size_t size, std::size_t least, const char* why) {
+    if (size < least) throw std::invalid_argument{fmt::format("that is less than {} bytes, {}", least, why)};
+    return size;
+  }
+
+  static workload parse_named_shape(const std::string& text) {
+    const std::size_t equals = text.rfind('=');
+    if (equals == std::string::npos) return parse_shape(text);
+    if (equals == 0) throw std::invalid_argument{"there is no name before '='"};
+    workload named = parse_shape(text.substr(equals + 1));
+    named.name = text.substr(0, equals);
+    return named;
   }
 
   static workload parse_shape(const std::string& text) {

@@ -32,8 +32,9 @@ if(CLTX_SANITIZE MATCHES address AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   cltx_test(host.fuzz COMMAND fuzz_host -seed=1 -runs=3000 -max_len=96 -len_control=0 -verbosity=0)
 endif()
 
-# The benchmark fails if the example runtime moves a wrong byte.
-if(TARGET cltx_compare AND NOT CLTX_SANITIZE)
-  cltx_test(benchmark.applications COMMAND cltx_compare --applications --seed 1 --quick --filter " R8"
-            --peer $<TARGET_FILE:cltx_icd> --subject $<TARGET_FILE:cltx_icd>)
+if(TARGET cltx_compare AND TARGET cltx_micro AND NOT CLTX_SANITIZE)
+  add_library(faulty_backend MODULE benchmarks/faulty_backend.cpp)
+  target_link_libraries(faulty_backend PRIVATE cltx::core)
+  cltx_test(benchmarks COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/check.sh" $<TARGET_FILE:cltx_micro>
+            $<TARGET_FILE:cltx_compare> $<TARGET_FILE:cltx_icd> $<TARGET_FILE:faulty_backend>)
 endif()

@@ -1,0 +1,25 @@
+# What `cltx_micro --rivals` loads. They are for this machine, so they are not installed.
+function(cltx_add_rival name)
+  add_library(cltx_rival_${name} MODULE ${name}.cpp)
+  target_link_libraries(cltx_rival_${name} PRIVATE cltx::core ${ARGN})
+  add_dependencies(cltx_micro cltx_rival_${name})
+endfunction()
+
+cltx_add_rival(known_width)
+if(NOT CMAKE_CROSSCOMPILING AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|aarch64")
+  target_compile_options(cltx_rival_known_width PRIVATE -march=native)
+endif()
+
+find_package(MPI QUIET COMPONENTS C)
+if(MPI_C_FOUND)
+  cltx_add_rival(mpi_pack ${MPI_C_LIBRARIES})
+  target_include_directories(cltx_rival_mpi_pack SYSTEM PRIVATE ${MPI_C_INCLUDE_DIRS})
+  target_compile_definitions(cltx_rival_mpi_pack PRIVATE MPICH_SKIP_MPICXX OMPI_SKIP_MPICXX)
+endif()
+
+find_library(CLTX_YUV_LIBRARY yuv)
+find_path(CLTX_YUV_INCLUDE_DIR libyuv/planar_functions.h)
+if(CLTX_YUV_LIBRARY AND CLTX_YUV_INCLUDE_DIR)
+  cltx_add_rival(libyuv ${CLTX_YUV_LIBRARY})
+  target_include_directories(cltx_rival_libyuv SYSTEM PRIVATE ${CLTX_YUV_INCLUDE_DIR})
+endif()
