@@ -64,8 +64,7 @@ struct adapter {
 
   static cl_int record(const cltx::recording<>& envelope, const auto& command) {
     return code_of([&] {
-      const auto job = make_job(command);
-      return envelope.command_buffer->record(retaining(command, job), job.weight(), envelope.sync_point);
+      return envelope.command_buffer->record(make_job(command), memory_of(command), envelope.sync_point);
     });
   }
 

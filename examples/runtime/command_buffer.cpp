@@ -7,18 +7,7 @@
 
 cltx::command_buffer_facts _cl_command_buffer_khr::facts() {
   const std::lock_guard lock{mutex};
-  return {
-      .finalized = finalized, .sync_points = static_cast<cl_uint>(commands.size()), .queue = queue->facts};
-}
-
-cl_int _cl_command_buffer_khr::record(std::function<cl_int()> work, std::size_t work_weight,
-                                      cl_uint* sync_point) {
-  const std::lock_guard lock{mutex};
-  if (finalized) return CL_INVALID_OPERATION;  // by another thread, since validation
-  commands.push_back(std::move(work));
-  weight += work_weight;
-  if (sync_point != nullptr) *sync_point = static_cast<cl_uint>(commands.size());
-  return CL_SUCCESS;
+  return {.finalized = prepared.has_value(), .sync_points = commands, .queue = queue->facts};
 }
 
 namespace icd {
@@ -52,7 +41,10 @@ ref<command_buffer> create_command_buffer(cl_uint queue_count, const cl_command_
 
 cl_int finalize(command_buffer* handle) {
   const std::lock_guard lock{checked(handle).mutex};
-  return std::exchange(handle->finalized, true) ? CL_INVALID_OPERATION : CL_SUCCESS;
+  if (handle->prepared) return CL_INVALID_OPERATION;
+  handle->prepared = engine::prepare(handle->plans);
+  handle->plans = {};  // gives its working memory back
+  return CL_SUCCESS;
 }
 
 cl_int record_barrier(command_buffer* handle, cl_command_queue queue, const cl_ulong* properties,
@@ -61,7 +53,7 @@ cl_int record_barrier(command_buffer* handle, cl_command_queue queue, const cl_u
   if (const auto found = cltx::validate_recording(facts, queue != nullptr, properties, mutable_handle))
     return found.code;
   if (const auto found = cltx::validate_sync_points(facts, count, wait_list)) return found.code;
-  return handle->record(empty_job{}, 0, sync_point);
+  return handle->record(empty_job{}, {}, sync_point);
 }
 
 cl_int record_kernel(command_buffer* handle, cl_command_queue, const cl_ulong*, cl_kernel, cl_uint,
@@ -79,11 +71,7 @@ cl_int enqueue_command_buffer(cl_uint queue_count, cl_command_queue* queues, com
   require(queue.context == handle->queue->context, CL_INVALID_CONTEXT);
   require(queue.device == handle->queue->device, CL_INVALID_DEVICE);
   const cltx::submission<> envelope = make_submission(queue, count, wait_list, event);
-  auto replay = [recorded = ref<command_buffer>{handle}] {
-    for (const auto& command : recorded->commands)
-      if (const cl_int code = command(); code != CL_SUCCESS) return code;
-    return CL_SUCCESS;
-  };
+  auto replay = [recorded = ref<command_buffer>{handle}] { return engine::run(*recorded->prepared); };
   return enqueue_in_turn(envelope, command_buffer_command, handle->weight, replay, [&] { return replay; });
 }
 

@@ -2,6 +2,7 @@
 // their own; the rest of the runtime is the same for both.
 #pragma once
 
+#include <cltx/backend/batch.hpp>
 #include <cltx/backend/cpu_completion.hpp>
 #include <cltx/backend/operand.hpp>
 #include <cltx/plan.hpp>
@@ -43,6 +44,12 @@ allocation allocate(std::size_t device, std::size_t size);
 // Both return when the bytes have arrived.
 cl_int copy(const cltx::copy_plan& plan, const operand& source, const operand& destination);
 cl_int fill(const cltx::fill_plan& plan, const operand& destination);
+
+using prepared_batch = cltx::prepared_batch<void*>;
+
+prepared_batch prepare(cltx::batch<>& plans);
+// Returns when the bytes have arrived.
+cl_int run(const prepared_batch& plans);
 
 class gpu_transfer;
 

@@ -59,6 +59,10 @@ cl_int fill(const cltx::fill_plan& plan, const operand& destination) {
   return cpu.fill(plan, destination).code;
 }
 
+prepared_batch prepare(cltx::batch<>& plans) { return plans.prepare(); }
+
+cl_int run(const prepared_batch& plans) { return cpu.run_batch(plans).code; }
+
 // The CPU addresses all memory here.
 std::shared_ptr<gpu_transfer> prepare_copy(const cltx::copy_plan&, const operand&, const operand&) {
   return nullptr;

@@ -131,6 +131,13 @@ cl_int fill(const cltx::fill_plan& plan, const operand& destination) {
   return run_now(filler(plan, destination));
 }
 
+prepared_batch prepare(cltx::batch<>& plans) { return plans.prepare(machine::only().backends); }
+
+cl_int run(const prepared_batch& plans) {
+  return run_now(
+      [&](cltx::hsa::command& current) { return cltx::run(machine::only().backends, plans, current); });
+}
+
 std::shared_ptr<gpu_transfer> prepare_copy(const cltx::copy_plan& plan, const operand& source,
                                            const operand& destination) {
   return std::make_shared<hsa_transfer>(copier(plan, source, destination));

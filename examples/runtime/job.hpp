@@ -36,6 +36,7 @@ struct copy_job {
   Destination destination;
 
   cl_int operator()() const { return engine::copy(plan, source, destination); }
+  void add_to(cltx::batch<>& plans) const { plans.copy(plan, source, destination); }
   [[nodiscard]] std::size_t weight() const { return cltx::touched_bytes(plan); }
   [[nodiscard]] bool needs_gpu() const { return source.host == nullptr || destination.host == nullptr; }
   [[nodiscard]] auto for_gpu() const { return engine::prepare_copy(plan, source, destination); }
@@ -47,6 +48,7 @@ struct fill_job {
   Destination destination;
 
   cl_int operator()() const { return engine::fill(plan, destination); }
+  void add_to(cltx::batch<>& plans) const { plans.fill(plan, destination); }
   [[nodiscard]] std::size_t weight() const { return cltx::touched_bytes(plan); }
   [[nodiscard]] bool needs_gpu() const { return destination.host == nullptr; }
   [[nodiscard]] auto for_gpu() const { return engine::prepare_fill(plan, destination); }
@@ -55,6 +57,7 @@ struct fill_job {
 // For commands that only take their place in the queue.
 struct empty_job {
   cl_int operator()() const { return CL_SUCCESS; }
+  static void add_to(cltx::batch<>&) {}
   static std::size_t weight() { return 0; }
 };
 
@@ -83,13 +86,16 @@ struct retaining_job {
   cl_int operator()() const { return job(); }
 };
 
+std::vector<ref<_cl_mem>> memory_of(const auto& command) {
+  std::vector<ref<_cl_mem>> operands;
+  cltx::for_each_operand(command, [&](cltx::memory_use<cl_mem> used) { operands.emplace_back(used.memory); });
+  return operands;
+}
+
 // The job, keeping the command's memory objects alive.
 template <class Job>
 std::function<cl_int()> retaining(const auto& command, const Job& job) {
-  retaining_job<Job> stored{job};
-  cltx::for_each_operand(command,
-                         [&](cltx::memory_use<cl_mem> used) { stored.operands.emplace_back(used.memory); });
-  return stored;
+  return retaining_job<Job>{job, memory_of(command)};
 }
 
 // `stored()` returns the job in a form that can outlive the call.
