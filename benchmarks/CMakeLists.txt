@@ -34,6 +34,7 @@ if(OpenCL_FOUND)
   target_include_directories(cltx_compare PRIVATE "${PROJECT_SOURCE_DIR}/examples")
   target_link_libraries(cltx_compare PRIVATE cltx::core cltx_command_line fmt::fmt OpenCL::OpenCL)
   add_dependencies(cltx_compare cltx_icd cltx_layer)
+  include(batches.cmake)
 endif()
 
 find_package(CUDAToolkit QUIET)
