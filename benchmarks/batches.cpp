@@ -1,6 +1,6 @@
 // Batches on the CPU: recorded command buffers against their commands one by one, and the cost of preparing.
 #include "batch_buffers.hpp"
-#include "command_line.hpp"
+#include "common/command_line.hpp"
 
 #include <cltx/backend/batch.hpp>
 

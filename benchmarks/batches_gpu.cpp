@@ -1,6 +1,6 @@
 // Batches on a GPU through OpenCL, against the driver's own commands and, if built with it, against CUDA.
 #include "batch_buffers.hpp"
-#include "command_line.hpp"
+#include "common/command_line.hpp"
 
 #if defined(CLTX_WITH_CUDA)
 #include "batches_cuda.hpp"

@@ -1,7 +1,8 @@
 // Batches without a device: their steps, their merging, the host backend, and backends that know only plans.
-#include "support/batches.hpp"
+#include "support/batch_script.hpp"
 #include "support/catch.hpp"
 
+#include <cltx/backend/batch.hpp>
 #include <cltx/backend/policy.hpp>
 #include <cltx/backend/thread_scheduler.hpp>
 

@@ -1,6 +1,6 @@
 // Batches on a real OpenCL device: tables among the arguments and on the device, and staged pieces.
 #include "opencl/fixture.hpp"
-#include "support/batches.hpp"
+#include "support/batch_script.hpp"
 
 #include <cltx/backend/blit.hpp>
 #include <cltx/backend/blit/opencl_launcher.hpp>
@@ -79,6 +79,19 @@ TEST_CASE_METHOD(batch_fixture, "staged pieces overflow their slots, and large o
   add(1'500'000, 6'000'000, 1, 0);
   add(1'200'000, 0, 0, 1);
   check(script, 1, dice);
+}
+
+TEST_CASE_METHOD(batch_fixture, "a plan that is too large for one entry is cut up") {
+  constexpr std::size_t size = cltx::blit::largest_table_entry + 40;
+  const auto first = buffer(size), second = buffer_of(byte_vector(size + 2));
+  cltx::batch<cl_mem> batch;
+  batch.fill({{size}, {}, {"abcdefgh", 8}}, {first.get(), 0});
+  batch.copy({{size}}, {first.get(), 0}, {second.get(), 1});
+  cltx::blit::opencl_command command{.queue = q};
+  REQUIRE(policy.run_batch(batch.prepare(), command).accepted());
+  const byte_vector bytes = contents(second.get());
+  CHECK((bytes.front() == 0 && bytes.back() == 0 && std::memcmp(&bytes[1], "abcdefgh", 8) == 0));
+  CHECK(std::memcmp(&bytes[1], &bytes[9], size - 8) == 0);
 }
 
 TEST_CASE_METHOD(batch_fixture, "the driver tells a batch which buffers are aliases") {

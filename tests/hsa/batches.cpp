@@ -1,6 +1,6 @@
 // Batches on the table kernel, on SDMA, and on the policy of both.
-#include "support/batches.hpp"
 #include "hsa/fixture.hpp"
+#include "support/batch_script.hpp"
 
 #include <cltx/backend/hsa_policy.hpp>
 #include <cltx_amd_kernels.hpp>

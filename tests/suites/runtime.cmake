@@ -1,5 +1,5 @@
 # Clients of the OpenCL API. Tests tagged [example] need the example runtime; all others run on the layer too.
-cltx_test_program(opencl_tests opencl/known_faults.cpp opencl/transfers.cpp opencl/events.cpp
+cltx_test_program(opencl_tests opencl/known_faults.cpp opencl/recorded_batches.cpp opencl/transfers.cpp opencl/events.cpp
                   opencl/callbacks.cpp opencl/example_runtime.cpp opencl/simulated_gpus.cpp opencl/layer.cpp)
 target_link_libraries(opencl_tests PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 add_dependencies(opencl_tests cltx_icd cltx_layer)

@@ -3,8 +3,6 @@
 
 #include "support/plans.hpp"
 
-#include <cltx/backend/batch.hpp>
-
 namespace test {
 
 // A memory is named through views: view v starts v * view_step bytes into it.
@@ -44,8 +42,7 @@ struct batch_script {
     return bytes;
   }
 
-  template <class Handle>
-  void record(cltx::batch<Handle>& batch, const auto& operand_of) const {
+  void record(auto& batch, const auto& operand_of) const {
     for (const batch_command& each : commands) {
       if (each.pattern.empty())
         batch.copy(copy_plan_of(each.where), operand_of(each.from), operand_of(each.to));
@@ -165,8 +162,8 @@ inline batch_script any_script(dice& random, script_limits limits = {}) {
 }
 
 // Records a script on the host's memory.
-inline void record_on_host(const batch_script& script, std::vector<byte_vector>& bytes,
-                           cltx::batch<>& batch) {
+void record_on_host(const batch_script& script, std::vector<byte_vector>& bytes,
+                           auto& batch) {
   script.record(batch, [&](side at) { return bytes[at.memory].data() + at.view * view_step; });
 }
 
