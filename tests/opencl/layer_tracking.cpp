@@ -82,21 +82,74 @@ TEST_CASE_METHOD(fixture, "a buffer that is released while mapped leaves nothing
   for (int i = 0; i < 50; ++i) REQUIRE(map_for_writing(q, buffer(64).get()) != nullptr);
 }
 
+TEST_CASE_METHOD(fixture, "an image of a buffer leaves nothing for its successors", "[layer]") {
+  const auto pixels = buffer(64);
+  cl_image_desc description = client::image_description(CL_MEM_OBJECT_IMAGE1D_BUFFER, {16, 1, 1});
+  description.buffer = pixels.get();
+  for (int i = 0; i < 50; ++i) {
+    static_cast<void>(image({CL_RGBA, CL_UNORM_INT8}, description));
+    REQUIRE(contents(buffer_of(test::counting(256)).get()) == test::counting(256));
+  }
+}
+
+TEST_CASE_METHOD(fixture, "a queue that is used after its last release leaves nothing for its successors",
+                 "[layer]") {
+  fixture other;
+  const auto memory = other.buffer(8);
+  for (int i = 0; i < 50; ++i) {
+    cl_command_queue released = another_queue().release();
+    driver_of(*this).clRetainCommandQueue(released);  // as an event or a command buffer would
+    clReleaseCommandQueue(released);
+    clEnqueueMarkerWithWaitList(released, 0, nullptr, nullptr);
+    clFinish(released);
+    driver_of(*this).clReleaseCommandQueue(released);
+    const auto successor = other.another_queue();
+    REQUIRE(clEnqueueWriteBuffer(successor.get(), memory.get(), CL_TRUE, 0, 1, "a", 0, nullptr, nullptr) ==
+            CL_SUCCESS);
+  }
+}
+
+TEST_CASE_METHOD(fixture, "a sub-buffer that is made after a transfer's call sees its bytes", "[layer]") {
+  const byte_vector sent = test::dice{50}.bytes(1 << 20);
+  const auto parent = buffer(sent.size());
+  const auto gate = user_event();
+  cl_event awaited = gate.get();
+  REQUIRE(clEnqueueWriteBuffer(q, parent.get(), CL_FALSE, 0, sent.size(), sent.data(), 1, &awaited,
+                               nullptr) == CL_SUCCESS);
+  const auto child = sub_buffer(parent.get(), 4096, 64);
+  clSetUserEventStatus(awaited, CL_COMPLETE);
+  CHECK(test::first_difference(contents(child.get()), {&sent[4096], 64}) == -1);
+}
+
+bool dies_when_released(client::owned<cl_mem> memory) {
+  auto* const destroyed = new std::promise<void>;  // the callback's, whenever that comes
+  const std::future<void> seen = destroyed->get_future();
+  const auto announce = [](cl_mem, void* promise) {
+    std::unique_ptr<std::promise<void>> { static_cast<std::promise<void>*>(promise) } -> set_value();
+  };
+  client::check(clSetMemObjectDestructorCallback(memory.get(), announce, destroyed));
+  memory.reset();
+  return seen.wait_for(std::chrono::seconds{10}) == std::future_status::ready;
+}
+
 TEST_CASE_METHOD(fixture, "the layer keeps no buffer alive after its last copy", "[layer]") {
   constexpr std::size_t rows = 1 << 18;
-  std::promise<void> destroyed[2];
-  {
-    const client::owned<cl_mem> both[] = {buffer_of(byte_vector(4 * rows)), buffer(3 * rows)};
-    for (std::size_t i = 0; i < 2; ++i)
-      clSetMemObjectDestructorCallback(
-          both[i].get(),
-          [](cl_mem, void* promise) { static_cast<std::promise<void>*>(promise)->set_value(); },
-          &destroyed[i]);
-    REQUIRE(copy_rect(both[0].get(), both[1].get(), {{3, rows, 1}, {0, 4, 0}, {}}) == CL_SUCCESS);
-    clFinish(q);
-  }
-  for (auto& each : destroyed)
-    CHECK(each.get_future().wait_for(std::chrono::seconds{10}) == std::future_status::ready);
+  auto from = buffer_of(byte_vector(4 * rows)), to = buffer(3 * rows);
+  REQUIRE(copy_rect(from.get(), to.get(), {{3, rows, 1}, {0, 4, 0}, {}}) == CL_SUCCESS);
+  clFinish(q);
+  CHECK(dies_when_released(std::move(from)));
+  CHECK(dies_when_released(std::move(to)));
+}
+
+TEST_CASE_METHOD(fixture, "the layer keeps no image alive after its last copy", "[layer]") {
+  const triple extent{64, 64, 1};
+  const cl_image_desc description = client::image_description(CL_MEM_OBJECT_IMAGE2D, extent);
+  auto from = image({CL_RGBA, CL_UNORM_INT8}, description), to = image({CL_RGBA, CL_UNORM_INT8}, description);
+  REQUIRE(clEnqueueCopyImage(q, from.get(), to.get(), triple{}.data(), triple{}.data(), extent.data(), 0,
+                             nullptr, nullptr) == CL_SUCCESS);
+  clFinish(q);
+  CHECK(dies_when_released(std::move(from)));
+  CHECK(dies_when_released(std::move(to)));
 }
 
 TEST_CASE_METHOD(fixture, "failed events and SVM bounds are seen", "[layer]") {

@@ -7,7 +7,8 @@ cltx_test_program(blit_tests backend/blit.cpp backend/blit_batches.cpp backend/b
 target_link_libraries(blit_tests PRIVATE OpenCL::OpenCL)
 cltx_test(blit COMMAND blit_tests ENVIRONMENT ${on_driver} LABELS driver)
 
-target_sources(opencl_tests PRIVATE opencl/layer_holding.cpp opencl/layer_staging.cpp opencl/layer_tracking.cpp)
+target_sources(opencl_tests PRIVATE opencl/layer_holding.cpp opencl/layer_order.cpp opencl/layer_staging.cpp
+               opencl/layer_tracking.cpp)
 target_link_libraries(opencl_tests PRIVATE ${CMAKE_DL_LIBS})
 
 foreach(backend auto blit host)
@@ -18,7 +19,7 @@ endforeach()
 foreach(tag lenient content_size)
   cltx_test(layer.${tag} COMMAND opencl_tests "[${tag}]" ENVIRONMENT ${on_layer} LABELS driver)
 endforeach()
-foreach(tag bypass refused_launch)
+foreach(tag bypass refused_launch forced)
   cltx_test(layer.${tag} COMMAND opencl_tests "[${tag}]" ENVIRONMENT ${on_layer} CLTX_LAYER_BACKEND=blit LABELS driver)
 endforeach()
 cltx_test(layer.diagnostic COMMAND diagnostic ENVIRONMENT ${on_layer} EXPECT "src_row_pitch is 16.*returned -30"
@@ -31,6 +32,7 @@ set(staging_on_runtime ${on_runtime} "OPENCL_LAYERS=$<TARGET_FILE:cltx_layer>" "
     CLTX_LAYER_STRICT=yes)
 cltx_test(layer.without_compiler COMMAND opencl_tests "transfers of any shape*" ENVIRONMENT ${staging_on_runtime})
 cltx_test(layer.threads COMMAND opencl_tests "[threads],[layer]" ENVIRONMENT ${staging_on_runtime})
+cltx_test(layer.busy_exit COMMAND opencl_tests "[busy_exit]" ENVIRONMENT ${staging_on_runtime})
 cltx_test(layer.early_exit COMMAND scarcity early_exit ENVIRONMENT ${staging_on_runtime})
 # Without staging: oneTBB hangs if the layer enters it after it has run out of memory under the runtime.
 cltx_test(layer.no_memory COMMAND scarcity no_memory ENVIRONMENT ${staging_on_runtime} CLTX_LAYER_BACKEND=none)

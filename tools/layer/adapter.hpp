@@ -43,8 +43,15 @@ class adapter {
     return find_allocation(queue_.queue.context, pointer);
   }
 
-  // Migrations, and SVM's maps.
+  // SVM's maps.
   cl_int submit(const cltx::submission<>&, const auto&) { return to_driver(); }
+
+  cl_int submit(const cltx::submission<>& envelope, const cltx::migrate_command<>& migration) {
+    return migrate(envelope, migration.type);
+  }
+  cl_int submit(const cltx::submission<>& envelope, const cltx::svm_migrate_command& migration) {
+    return migrate(envelope, migration.type);
+  }
 
   // Copies and fills.
   template <class Transfer>
@@ -103,16 +110,24 @@ class adapter {
 
   cl_int to_driver() { return queue_.pass(forward_); }
 
+  // NVIDIA's migrations do not keep their place in the queue, and would overtake a staged transfer. With one
+  // device a migration is only a hint, so it can be left out.
+  cl_int migrate(const cltx::submission<>& envelope, cl_command_type type) {
+    if (lenient_ || queue_.context->only_device == nullptr || !queue_.order.is_staging()) return to_driver();
+    return as_command(envelope, type, cltx::blit::enqueue_nothing);
+  }
+
   // `enqueue(current)` leaves `current.done` empty if the application's call was made as it is.
   cl_int as_command(const cltx::submission<>& envelope, cl_command_type type, const auto& enqueue) {
     if (const cl_int code = queue_.end_run(); code != CL_SUCCESS) return code;
     boost::container::small_vector<cltx::blit::opencl_completion, 4> dependencies;
     for (cl_event event : envelope.wait_list)
       dependencies.push_back(cltx::blit::opencl_completion::of(driver, event));
+    const bool may_defer = queue_.context->only_device != nullptr && !workers::process_is_exiting;
     command current{.queue = queue_.queue,
                     .dependencies = {dependencies.data(), dependencies.size()},
                     .may_wait = envelope.blocking,
-                    .scheduler = queue_.context->only_device != nullptr ? queue_.engine.later : nullptr};
+                    .scheduler = may_defer ? queue_.engine.later : nullptr};
     current.queue.needs_done = envelope.event != nullptr || commands_may_bypass;
     const cl_int code = enqueue(current);
     if (code != CL_SUCCESS || current.done.empty()) return code;

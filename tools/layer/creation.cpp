@@ -2,6 +2,7 @@
 
 #include "memories.hpp"
 #include "queues.hpp"
+#include "svm.hpp"
 
 #include <cltx/backend/blit/opencl/hops.hpp>
 #include <cltx/image.hpp>
@@ -39,7 +40,8 @@ struct plain_object {
 
   [[nodiscard]] bool stages(cl_mem_flags flags, const void* host_ptr, cltx::byte_region region) const {
     return (flags & CL_MEM_COPY_HOST_PTR) != 0 && host_ptr != nullptr && cltx::host_may_write(flags) &&
-           engine->least.blocking.reached_by({region.volume()});
+           engine->least.blocking.reached_by({region.volume()}) &&
+           find_allocation(context->handle, host_ptr).kind == CLTX_POINTER_HOST;
   }
 
   bool upload(const cltx::host_transfer& transfer, const auto& hop) const {

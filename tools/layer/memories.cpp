@@ -37,10 +37,12 @@ class memory_table {
     states_.try_emplace(memory, std::move(state));
   }
 
-  void remove(cl_mem memory) {
+  // False if the object was not known.
+  bool remove(cl_mem memory) {
     const std::lock_guard lock{mutex_};
-    states_.erase(memory);
+    if (states_.erase(memory) == 0) return false;
     ++destroyed_;
+    return true;
   }
 
  private:
@@ -96,8 +98,19 @@ cltx::image_facts ask_driver_about(cl_mem handle) {
 }
 
 void CL_CALLBACK forget(cl_mem memory, void* /*user_data*/) {
-  mappings::all().forget(memory);
-  memories().remove(memory);
+  if (memories().remove(memory)) mappings::all().forget(memory);
+}
+
+bool remember(cl_mem memory, const auto& complete) {
+  const cltx::image_facts facts = ask_driver_about(memory);
+  if (facts.memory.type == 0) return false;
+  if (driver.clSetMemObjectDestructorCallback(memory, forget, nullptr) != CL_SUCCESS) return false;
+  return attempt([&] {
+    auto state = std::make_unique<memory_state>();
+    state->facts = facts;
+    complete(*state);
+    memories().add(memory, std::move(state));
+  });
 }
 
 cl_int CL_API_CALL memory_info(cl_mem memory, cl_mem_info name, std::size_t capacity, void* value,
@@ -116,24 +129,17 @@ cl_int CL_API_CALL memory_info(cl_mem memory, cl_mem_info name, std::size_t capa
 }  // namespace
 
 bool track(cl_mem memory, cl_mem_flags hidden_flags) noexcept {
-  const cltx::image_facts facts = ask_driver_about(memory);
-  if (facts.memory.type == 0) return false;
-  if (driver.clSetMemObjectDestructorCallback(memory, forget, nullptr) != CL_SUCCESS) return false;
-  return attempt([&] {
-    auto state = std::make_unique<memory_state>();
-    state->facts = facts;
-    state->hidden_flags = hidden_flags;
-    memories().add(memory, std::move(state));
-  });
+  // An earlier object at this address may have gone unannounced, as PoCL's images of buffers do.
+  forget(memory, nullptr);
+  return remember(memory, [&](memory_state& state) { state.hidden_flags = hidden_flags; });
 }
 
 memory_state* find_memory(cl_mem memory) noexcept {
   if (memory == nullptr) return nullptr;
   if (memory_state* const known = memories().find(memory)) return known;
-  if (!track(memory)) return nullptr;
-  memory_state* const adopted = memories().find(memory);
-  adopted->is_special = true;  // only an extension could have made it
-  return adopted;
+  // Only an extension could have made it.
+  remember(memory, [](memory_state& state) { state.is_special = true; });
+  return memories().find(memory);
 }
 
 cltx::image_facts describe_image(cl_mem image) noexcept {

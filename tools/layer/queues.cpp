@@ -63,6 +63,11 @@ cl_int queue_state::end_run() noexcept {
   return code;
 }
 
+void queue_state::publish() noexcept {
+  held.submit();
+  order.pass([] { return CL_SUCCESS; });
+}
+
 namespace {
 
 auto& contexts() { return everlasting<registry<cl_context, context_state>>(); }
@@ -85,8 +90,14 @@ std::shared_ptr<queue_state> describe_queue(cl_command_queue queue) {
 }
 
 cl_command_queue track(cl_command_queue queue) {
+  if (queue == nullptr) return nullptr;
   // A default device queue is returned again by each call that asks for one.
-  if (queue != nullptr && !queues().retain(queue)) find_queue(queue);
+  const auto flags =
+      ask<cl_command_queue_properties>(driver.clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES);
+  if ((flags & CL_QUEUE_ON_DEVICE_DEFAULT) != 0 && queues().retain(queue)) return queue;
+  // A queue that was used after its last release has been adopted, and its end was not seen.
+  queues().forget(queue);
+  find_queue(queue);
   return queue;
 }
 
@@ -120,7 +131,10 @@ cl_int CL_API_CALL finish(cl_command_queue handle) {
 
 // An error would say that the queue was not released, so a failure of held work is only reported.
 cl_int CL_API_CALL release_queue(cl_command_queue handle) {
-  if (const auto state = queues().find(handle)) static_cast<void>(state->end_run());
+  if (const auto state = queues().find(handle)) {
+    static_cast<void>(state->end_run());
+    state->publish();  // another thread may keep the state for longer than the driver keeps the queue
+  }
   queues().release(handle);
   return driver.clReleaseCommandQueue(handle);
 }
@@ -148,10 +162,7 @@ std::shared_ptr<queue_state> find_queue(cl_command_queue queue) noexcept {
 }
 
 void publish_queues() {
-  for (const auto& state : queues().all()) {
-    state->held.submit();
-    state->order.pass([] { return CL_SUCCESS; });
-  }
+  for (const auto& state : queues().all()) state->publish();
 }
 
 void install_queue_tracking(cl_icd_dispatch& table) {

@@ -52,6 +52,9 @@ struct queue_state {
     return code != CL_SUCCESS ? code : order.pass(call);
   }
 
+  // Hands the held run and the reserved place to the driver.
+  void publish() noexcept;
+
   std::shared_ptr<context_state> context;
   layer::engine& engine;
   cltx::queue_facts facts;
@@ -67,7 +70,7 @@ std::shared_ptr<context_state> find_context(cl_context context) noexcept;
 // A queue that was made out of the layer's sight is adopted. Null for an invalid handle, or without memory.
 std::shared_ptr<queue_state> find_queue(cl_command_queue queue) noexcept;
 
-// Hands every held run and every reserved place to the driver, for calls that will not pass the layer.
+// Publishes every queue, for calls that will not pass the layer.
 void publish_queues();
 
 void install_queue_tracking(cl_icd_dispatch& table);

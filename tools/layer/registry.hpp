@@ -59,6 +59,13 @@ class registry {
     entries_.erase(found);
   }
 
+  // Whatever its count.
+  void forget(Handle handle) {
+    typename decltype(entries_)::node_type last;  // destroyed after the lock is given up
+    const std::lock_guard lock{mutex_};
+    last = entries_.extract(handle);
+  }
+
  private:
   struct entry {
     std::shared_ptr<State> state;

@@ -5,6 +5,9 @@
 
 #include <cltx/backend/thread_scheduler.hpp>
 
+#include <unistd.h>
+
+#include <atomic>
 #include <chrono>
 #include <cstdlib>
 #include <thread>
@@ -13,6 +16,9 @@ namespace layer {
 
 class workers final : public cltx::scheduler {
  public:
+  // No transfer may then be left to them, or a thread that kept enqueueing would hold the exit up for ever.
+  static inline std::atomic<bool> process_is_exiting = false;
+
   // Null if there is no room for the threads.
   static workers* only() noexcept {
     static workers* const started = start();
@@ -37,6 +43,8 @@ class workers final : public cltx::scheduler {
   // the driver, so only a pause shows that no more will come.
   void settle() {
     constexpr std::chrono::milliseconds pause{2};
+    process_is_exiting = true;
+    if (getpid() != process_) return;  // a forked child has the jobs, but not the threads
     for (std::size_t seen = 0; seen != posts_;) {
       seen = posts_;
       threads_.wait_until_idle();
@@ -44,6 +52,7 @@ class workers final : public cltx::scheduler {
     }
   }
 
+  const pid_t process_ = getpid();
   cltx::thread_scheduler threads_{thread_count};
   std::atomic<std::size_t> posts_ = 0;
 };

@@ -141,7 +141,8 @@ cl_int enqueue_step(opencl_command& current, const auto& call) {
       done.empty() ? detail::wait_list_of(current) : std::vector<cl_event>{};
   cl_event previous = done.last.get(), made = nullptr;
   std::span<const cl_event> awaited = dependencies;
-  if (previous != nullptr && !queue.in_order) awaited = {&previous, 1};
+  // An in-order queue may go on after a failure, so only an event takes a dependency's to the later steps.
+  if (previous != nullptr && (!queue.in_order || !current.dependencies.empty())) awaited = {&previous, 1};
   const bool needs_event =
       queue.needs_done || current.may_wait || !queue.in_order || !current.supplied.empty();
   const cl_int code =
@@ -154,9 +155,14 @@ cl_int enqueue_step(opencl_command& current, const auto& call) {
 
 // A command that only takes its place in the queue.
 inline cl_int enqueue_nothing(opencl_command& current) {
+  const opencl_queue& queue = current.queue;
   const std::vector<cl_event> awaited = detail::wait_list_of(current);
-  return current.queue.pass([&] {
-    current.done = {detail::enqueue_marker(current.queue, awaited)};
+  return queue.pass([&] {
+    opencl_ref<cl_mem> stamp;
+    if (queue.profiles && queue.needs_done)
+      current.done = {detail::enqueue_stamp(queue, stamp, awaited)};
+    else
+      current.done = {detail::enqueue_marker(queue, awaited)};
     return current.done.empty() ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
   });
 }

@@ -19,7 +19,7 @@ class queue_order {
  public:
   queue_order(const cl_icd_dispatch& api, cl_command_queue queue) : api_{api}, queue_{queue} {}
   queue_order(const queue_order&) = delete;
-  // The queue must still exist.
+  // The queue must still exist, unless nothing has been reserved since the last `pass`.
   ~queue_order() { mark_reservation(); }
 
   // Every clEnqueue call on the queue must be made inside this. `enqueue` returns its code.
@@ -41,6 +41,9 @@ class queue_order {
     const cl_int code = api_.clFinish(queue_);
     return *failure_ != CL_SUCCESS ? failure_->exchange(CL_SUCCESS) : code;
   }
+
+  // Whether the latest transfer to reserve a place has yet to end.
+  [[nodiscard]] bool is_staging() { return !reservation().result(); }
 
   [[nodiscard]] const std::shared_ptr<std::atomic<cl_int>>& failure() const { return failure_; }
 
@@ -68,12 +71,11 @@ class queue_order {
   }
 
   cl_int mark_reservation() {
-    if (!held_.result()) {
+    if (reserved_ && !held_.result()) {
       cl_event held = held_.last.get();
       if (const cl_int code = api_.clEnqueueMarkerWithWaitList(queue_, 1, &held, nullptr); code != CL_SUCCESS)
         return code;
     }
-    held_ = {};
     reserved_ = false;
     return CL_SUCCESS;
   }
@@ -84,7 +86,7 @@ class queue_order {
   std::atomic<std::size_t> passing_ = 0;
   std::atomic<bool> reserved_ = false;
   std::mutex mutex_;
-  opencl_completion held_;
+  opencl_completion held_;  // of the latest reservation, marked or not
   opencl_ref<cl_mem> stamp_;
   std::shared_ptr<std::atomic<cl_int>> failure_ = std::make_shared<std::atomic<cl_int>>(CL_SUCCESS);
 };
