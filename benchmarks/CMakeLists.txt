@@ -26,7 +26,9 @@ if(benchmark_FOUND)
   cltx_add_benchmark(cltx_micro micro.cpp)
   target_link_libraries(cltx_micro PRIVATE cltx_example_support cltx_c cltx_command_line benchmark::benchmark
                         ${CMAKE_DL_LIBS})
-  add_subdirectory(rivals)
+  if(NOT CLTX_SANITIZE)
+    add_subdirectory(rivals)
+  endif()
 endif()
 
 if(OpenCL_FOUND)

@@ -36,6 +36,26 @@ void check_low_slices(instruction_set set, test::dice& dice) {
   CHECK(into_a_slot.is_right(dice, shape, {}));
 }
 
+// A long row is streamed backwards if its destination lies just after its source within a page.
+void check_aliased_rows(instruction_set set, test::dice& dice) {
+  constexpr std::size_t page = cltx::host::tuning::alias_period;
+  const test::trial<> trial{{set.vectors, 0, 0, 0}, set.kind, {1}};
+  for (std::size_t lead = 0; lead <= cltx::cache_line; ++lead) {
+    const std::size_t width = cltx::host::tuning::self_prefetching_row + dice.between(1, 200),
+                      offset = dice.below(cltx::cache_line);
+    const test::shape shape{
+        {width, 2, 1}, {offset, 5 * page, 10 * page}, {offset + lead, 6 * page, 12 * page}};
+    const test::guarded source{12 * page, true}, destination{12 * page, true};
+    dice.scramble(source.bytes);
+    test::byte_vector expected(destination.bytes.size());
+    test::oracle_copy(shape, source.bytes.data(), expected.data());
+    trial.copy(test::copy_plan_of(shape), reinterpret_cast<const std::byte*>(source.bytes.data()),
+               reinterpret_cast<std::byte*>(destination.bytes.data()));
+    INFO(shape);
+    REQUIRE(test::first_difference(destination.bytes, expected) == -1);
+  }
+}
+
 // Writing a gap's own bytes back would pass every comparison, but lose another thread's updates.
 void check_gaps_are_not_rewritten(instruction_set set) {
   constexpr std::size_t rows = 512;
@@ -61,6 +81,7 @@ void check_instruction_set(instruction_set set) {
     test::skip("this CPU lacks the instruction set");
   test::dice dice{3};
   check_low_slices(set, dice);
+  check_aliased_rows(set, dice);
   for (std::size_t width = 1; width <= 300; ++width)
     for (int round = 0; round < (width <= 32 ? 30 : 3); ++round)
       check_host(set, dice, dice.shape_for({width, dice.between(1, width <= 32 ? 600 : 40), dice.scaled(3)}),

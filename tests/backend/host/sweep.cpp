@@ -80,7 +80,10 @@ class sweep {
 
   // Plain, prefetching and streaming each have loops of their own. The other fields only vary within those.
   std::array<cltx::host::tactics, 3> each_tactic() {
-    const cltx::host::tactics plain{vectors_, false, false, false, dice_.one_in(2), dice_.one_in(2), false};
+    cltx::host::tactics plain{};
+    plain.vectors = vectors_;
+    plain.copy_with_strings = dice_.one_in(2);
+    plain.fill_with_strings = dice_.one_in(2);
     cltx::host::tactics prefetching = plain, streaming = plain;
     prefetching.prefetch_source = true;
     prefetching.prefetch_destination = dice_.one_in(2);

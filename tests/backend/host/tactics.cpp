@@ -87,6 +87,11 @@ TEST_CASE("each core design gets its own tactics") {
   CHECK(!tactics_for(zen5, core_cache, dma::none).fill_with_strings);
   CHECK(tactics_for({.vectors = isa::avx2, .design = core_design::zen5}, core_cache, dma::none)
             .fill_with_strings);
+  CHECK(!small_tactics(zen3, fill_of(32 * KiB), dma::none).fill_with_strings);
+  CHECK(small_tactics(zen3, fill_of(33 * KiB), dma::none).fill_with_strings);
+  CHECK(small_tactics(xeon, fill_of(32 * KiB), dma::none).fill_with_strings);
+  CHECK(tactics_for(zen3, memory, dma::none).dodge_aliasing);
+  CHECK(!tactics_for(xeon, memory, dma::none).dodge_aliasing);
   CHECK(tactics_for(zen5, shared_cache, dma::none).fill_with_strings);
   CHECK(tactics_for(xeon, core_cache, dma::overwrites_source).demote_source);
   CHECK(!tactics_for(xeon, core_cache, dma::none).demote_source);

@@ -80,7 +80,9 @@ CLTX_INLINE inline void for_each_prefetched_row(const rows& job, auto move_row) 
   const std::size_t to_ahead = distance(job.how.prefetch_destination, job.to_pitch);
   for_each_row(job, [=](std::byte* to, const std::byte* from) CLTX_INLINE {
     const auto prefetch_row = [last](const std::byte* row, std::size_t ahead) CLTX_INLINE {
-      for (std::size_t line = 0; line + 1 < Lines; ++line) prefetch<Into>(row, ahead + line * cache_line);
+      // Never beyond the row, which would fetch a line of the gap.
+      for (std::size_t line = 0; line + 1 < Lines; ++line)
+        prefetch<Into>(row, ahead + cltx::detail::smaller(line * cache_line, last));
       prefetch<Into>(row, ahead + last);
     };
     if (from_ahead != 0) prefetch_row(from, from_ahead);

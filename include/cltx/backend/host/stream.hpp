@@ -28,6 +28,25 @@ CLTX_INLINE inline void stream_row(std::byte* to, std::size_t width, std::size_t
   move_short<Vectors, cache_line / 2>(to + at, source(at), width - at);
 }
 
+// Whether each load of a forward copy would seem to overlap the store before it.
+inline bool loads_alias_stores(const std::byte* to, const std::byte* from) {
+  const std::uintptr_t lead = reinterpret_cast<std::uintptr_t>(to) - reinterpret_cast<std::uintptr_t>(from);
+  return lead % tuning::alias_period != 0 && lead % tuning::alias_period < cache_line;
+}
+
+// Moves away from those stores instead.
+template <class Vectors>
+CLTX_INLINE inline void stream_row_backwards(std::byte* to, const std::byte* from, std::size_t width) {
+  const std::size_t head = bytes_to_boundary(to, cache_line), tail = (width - head) % cache_line;
+  move_short<Vectors, cache_line / 2>(to + width - tail, from + width - tail, tail);
+  for (std::size_t end = width - tail; end > head; end -= cache_line) {
+    prefetch<cache_level::second>(from, end - 2 * tuning::prefetch_distance);
+    for (std::size_t done = Vectors::size; done <= cache_line; done += Vectors::size)
+      Vectors::stream(to + end - done, from + end - done);
+  }
+  move_short<Vectors, cache_line / 2>(to, from, head);
+}
+
 // How far ahead of its loads a streamed row prefetches.
 inline std::size_t source_lead(const rows& job, std::size_t period, std::size_t rows_ahead) {
   if (period != no_period) return 0;  // a tile is in the cache
@@ -41,7 +60,9 @@ CLTX_INLINE inline void stream_rows(const rows& job, std::size_t period) {
   const std::size_t rows_ahead = tuning::prefetch_distance / width + 1;
   const std::size_t from_ahead = source_lead(job, period, rows_ahead);
   const std::size_t to_ahead = job.ahead(rows_ahead, job.to_pitch);
+  const bool may_turn = job.how.dodge_aliasing && period == no_period && width > tuning::self_prefetching_row;
   for_each_row(job, [=](std::byte* to, const std::byte* from) CLTX_INLINE {
+    if (may_turn && loads_alias_stores(to, from)) return stream_row_backwards<Vectors>(to, from, width);
     // A line that is only partly written must be read first, and would hold up the stores behind it.
     for (const std::size_t edge : {to_ahead, to_ahead + width})
       if ((reinterpret_cast<std::uintptr_t>(to) + edge) % cache_line != 0) prefetch(to, edge);

@@ -78,6 +78,7 @@ struct tactics {
   bool prefetch_source, prefetch_destination, stream;
   bool copy_with_strings, fill_with_strings;  // for long rows
   bool demote_source;
+  bool dodge_aliasing;  // when streaming
 };
 
 constexpr tactics tactics_for(const machine& cpu, residence where, dma next) {
@@ -90,7 +91,21 @@ constexpr tactics tactics_for(const machine& cpu, residence where, dma next) {
           .stream = where == residence::memory || next == dma::reads_destination,
           .copy_with_strings = core.copies_with_strings,
           .fill_with_strings = !vectors_fill_faster,
-          .demote_source = core.demotes_lines && next == dma::overwrites_source};
+          .demote_source = core.demotes_lines && next == dma::overwrites_source,
+          .dodge_aliasing = core.streams_stall_loads};
+}
+
+// For a transfer of less than small_effort.
+constexpr tactics small_tactics(const machine& cpu, const copy_plan&, dma next) {
+  return tactics_for(cpu, residence::core_cache, next);
+}
+
+constexpr tactics small_tactics(const machine& cpu, const fill_plan& plan, dma next) {
+  tactics how = tactics_for(cpu, residence::core_cache, next);
+  const bool vectors_are_sooner =
+      tuning::of(cpu.design).fills_first_cache_with_avx2 && cpu.vectors >= isa::avx2;
+  if (vectors_are_sooner && plan.region.volume() <= cpu.first_cache) how.fill_with_strings = false;
+  return how;
 }
 
 }  // namespace host

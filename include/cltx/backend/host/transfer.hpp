@@ -51,7 +51,7 @@ CLTX_INLINE inline void transfer(const machine& cpu, const executor auto& thread
   else if (is_tiny(cpu, plan) && next == dma::none)
     run_tiny(plan, operands...);
   else if (effort(plan) < small_effort(cpu)) [[likely]]
-    run<Loops>(plan, operands..., tactics_for(cpu, residence::core_cache, next));
+    run<Loops>(plan, operands..., small_tactics(cpu, plan, next));
   else
     transfer_in_parts<Loops>(cpu, threads, plan, next, operands...);
 }

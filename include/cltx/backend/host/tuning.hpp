@@ -29,6 +29,10 @@ struct core {
   bool copies_with_strings;
   // Whether AVX-512 stores beat `rep stosq` while the bytes stay in the core's caches.
   bool fills_nearby_with_avx512;
+  // Whether AVX2 stores beat it on a fill that fits the L1, being as fast and sooner started.
+  bool fills_first_cache_with_avx2;
+  // Whether loads wait for streaming stores that have the same address within a page.
+  bool streams_stall_loads;
   // Whether the core has `cldemote`.
   bool demotes_lines;
 };
@@ -43,6 +47,8 @@ inline constexpr core cores[] = {
      .prefetch_destination_from = residence::memory,
      .copies_with_strings = false,
      .fills_nearby_with_avx512 = false,
+     .fills_first_cache_with_avx2 = true,
+     .streams_stall_loads = true,
      .demotes_lines = false},
     // Intel. A server's L3 is no faster than a streaming store, and most of it is other cores'.
     {.usable_shared_cache = 24,
@@ -50,6 +56,8 @@ inline constexpr core cores[] = {
      .prefetch_destination_from = residence::shared_cache,
      .copies_with_strings = true,
      .fills_nearby_with_avx512 = false,
+     .fills_first_cache_with_avx2 = false,
+     .streams_stall_loads = false,
      .demotes_lines = true},
     // Zen 5. A miss costs its string copy no fetch, so that gains even from a cache that it overflows.
     {.usable_shared_cache = all_of_it,
@@ -57,6 +65,8 @@ inline constexpr core cores[] = {
      .prefetch_destination_from = residence::shared_cache,
      .copies_with_strings = true,
      .fills_nearby_with_avx512 = true,
+     .fills_first_cache_with_avx2 = false,
+     .streams_stall_loads = false,
      .demotes_lines = false},
 };
 
@@ -113,6 +123,8 @@ inline constexpr std::size_t shortest_streamed_row = 4 * cache_line;
 inline constexpr std::size_t narrowest_collected_row = 24;
 // In row widths. From a source with a larger pitch, most of the traffic is reading.
 inline constexpr std::size_t sparsest_collected_source = 4;
+// In bytes. Addresses that differ by a multiple of this look alike to a load that checks earlier stores.
+inline constexpr std::size_t alias_period = 4096;
 
 // ---- Prefetching, in bytes
 
