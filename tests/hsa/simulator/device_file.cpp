@@ -7,6 +7,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <optional>
+#include <utility>
+
 namespace simulator {
 namespace {
 
@@ -24,6 +27,12 @@ int the_file() {
   return file;
 }
 
+std::optional<std::pair<dev_t, ino_t>> identity_of(int file) {
+  struct stat status{};
+  if (fstat(file, &status) != 0) return std::nullopt;
+  return std::pair{status.st_dev, status.st_ino};
+}
+
 std::byte* view_of(std::uint64_t offset, std::uint64_t size) {
   void* const view =
       mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, the_file(), static_cast<off_t>(offset));
@@ -36,9 +45,8 @@ std::byte* view_of(std::uint64_t offset, std::uint64_t size) {
 int open_device() { return fcntl(the_file(), F_DUPFD_CLOEXEC, 0); }
 
 bool is_device(int file) {
-  struct stat given{}, ours{};
-  if (fstat(file, &given) != 0 || fstat(the_file(), &ours) != 0) return false;
-  return given.st_dev == ours.st_dev && given.st_ino == ours.st_ino;
+  static const auto ours = identity_of(the_file());
+  return identity_of(file) == ours;
 }
 
 std::byte* doorbell_page() {

@@ -5,8 +5,11 @@
 #include "device_file.hpp"
 #include "memory.hpp"
 
+#include <sys/prctl.h>
+
 #include <algorithm>
 #include <chrono>
+#include <condition_variable>
 #include <map>
 #include <random>
 #include <thread>
@@ -23,6 +26,7 @@ struct live_queue {
 };
 
 auto& queues = *new std::map<std::uint32_t, live_queue>;  // by id
+auto& turn_booked = *new std::condition_variable;
 std::minstd_rand dice;
 
 // Mostly short, to keep the tests quick, and now and then long enough for many other transfers.
@@ -31,29 +35,41 @@ std::chrono::microseconds random_delay() {
   return std::chrono::microseconds{random_below(longest)};
 }
 
-// Whether the queue has work, be it done now or later.
-bool give_turn(live_queue& queue) {
-  constexpr std::size_t longest_turn = 48;
-  if (!queue.next_turn) {
-    if (!queue.worker->is_ready()) return false;
+// Books a turn for each queue that has found work. True if there was one.
+bool book_turns() {
+  bool booked = false;
+  for (auto& [id, queue] : queues) {
+    if (queue.next_turn || !queue.worker->is_ready()) continue;
     queue.next_turn = engine_clock::now() + random_delay();
+    booked = true;
   }
-  if (engine_clock::now() < *queue.next_turn) return true;
+  return booked;
+}
+
+void take_turn(live_queue& queue) {
+  constexpr std::size_t longest_turn = 48;
   for (std::size_t steps = 1 + random_below(longest_turn); steps > 0 && queue.worker->is_ready(); --steps)
     queue.worker->step();
   queue.next_turn.reset();
-  return true;
 }
 
 // A doorbell is a plain store, so it has to be polled: ever more rarely while nothing happens.
 void play_engines() {
-  constexpr auto shortest_nap = 1us, longest_nap = 1000us;
+  constexpr auto shortest_nap = 100us, longest_nap = 1000us;
+  prctl(PR_SET_TIMERSLACK,
+        1);  // by default every sleep may take 50 us more, which is longer than most delays
+  std::unique_lock lock{driver_mutex};
   for (auto nap = shortest_nap;;) {
-    std::this_thread::sleep_for(nap);
-    nap = std::min(nap + nap / 4 + 1us, longest_nap);
-    const std::lock_guard lock{driver_mutex};
-    for (auto& [id, queue] : queues)
-      if (give_turn(queue)) nap = shortest_nap;
+    book_turns();
+    engine_clock::time_point alarm = engine_clock::now() + nap;
+    for (const auto& [id, queue] : queues) alarm = std::min(alarm, queue.next_turn.value_or(alarm));
+    turn_booked.wait_until(lock, alarm);
+    nap = std::min(2 * nap, longest_nap);
+    for (auto& [id, queue] : queues) {
+      if (!queue.next_turn || engine_clock::now() < *queue.next_turn) continue;
+      take_turn(queue);
+      nap = shortest_nap;
+    }
   }
 }
 
@@ -94,6 +110,10 @@ error create_queue(kfd_ioctl_create_queue_args& arguments) {
 
 error destroy_queue(const kfd_ioctl_destroy_queue_args& arguments) {
   return queues.erase(arguments.queue_id) == 1 ? success : EINVAL;
+}
+
+void notice_doorbells() {
+  if (book_turns()) turn_booked.notify_one();
 }
 
 std::size_t random_below(std::size_t limit) { return dice() % limit; }

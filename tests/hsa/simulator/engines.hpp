@@ -10,6 +10,10 @@ namespace simulator {
 error create_queue(kfd_ioctl_create_queue_args& arguments);
 error destroy_queue(const kfd_ioctl_destroy_queue_args& arguments);
 
+// A thread that has rung a doorbell soon waits for an event or sets one. Looking then spares the engines'
+// nap.
+void notice_doorbells();
+
 // Where a queue's parts are: GPU addresses, but for the doorbell.
 struct queue_layout {
   gpu_id gpu;

@@ -50,7 +50,10 @@ error set_xnack_mode(kfd_ioctl_set_xnack_mode_args& mode) {
   return success;
 }
 
-error set_event(const kfd_ioctl_set_event_args& arguments) { return raise_event(arguments.event_id); }
+error set_event(const kfd_ioctl_set_event_args& arguments) {
+  notice_doorbells();
+  return raise_event(arguments.event_id);
+}
 
 template <class Arguments>
 error call(error (*handler)(Arguments&), void* arguments) {
@@ -81,6 +84,7 @@ error serve(unsigned long request, void* arguments) {
     case _IOC_NR(AMDKFD_IOC_SET_EVENT): return call(set_event, arguments);
     case _IOC_NR(AMDKFD_IOC_RESET_EVENT): return call(reset_event, arguments);
     case _IOC_NR(AMDKFD_IOC_WAIT_EVENTS):
+      notice_doorbells();
       return wait_for_events(*static_cast<kfd_ioctl_wait_events_args*>(arguments), lock);
 
     case _IOC_NR(AMDKFD_IOC_CREATE_QUEUE): return call(create_queue, arguments);
