@@ -73,6 +73,35 @@ TEST_CASE("the policy chooses by placement and shape", "[simulator]") {
   CHECK(taker(backends, {row, pageable, pinned, dice, {1}}) == "host");
 }
 
+TEST_CASE("no staged rect takes a call for each row, even without SDMA", "[simulator]") {
+  test::dice dice{57};
+  // Slots that are not aligned as the kernels need.
+  cltx::hsa_policy<> backends{machine(), cltx_amd_kernels(), {.slot_size = 4099}};
+  warm_up(backends);
+  constexpr std::size_t rows = 5000, most_calls = rows / 20;
+  const test::shape narrow{{3, rows, 1}, {1, 5, 0}, {2, 7, 0}};
+  const auto calls = [] {
+    return simulated().submissions + simulated().dispatches + simulated().runtime_dispatches;
+  };
+  const auto calls_for = [&](transfer&& work) {
+    const std::size_t before = calls();
+    check(backends, std::move(work));
+    return calls() - before;
+  };
+  for (const auto& [from, to] : all_directions()) CHECK(calls_for({narrow, from, to, dice}) < most_calls);
+  CHECK(calls_for({narrow, pageable, gpu0, dice, {1, 2, 3}}) < most_calls);  // no kernel has this period
+
+  for (const auto& [from, to] : all_directions()) {
+    const transfer work{narrow, from, to, dice};
+    cltx::batch<> plans;
+    plans.copy(test::copy_plan_of(narrow), work.source.at, work.destination.at);
+    command order{.may_wait = true};
+    const std::size_t before = calls();
+    REQUIRE((cltx::run(backends, plans.prepare(), order).accepted() && order.done.wait()));
+    CHECK((calls() - before < most_calls && work.ends_right()));
+  }
+}
+
 TEST_CASE("without a code object for the GPU, everything still works", "[any]") {
   test::dice dice{53};
   const std::byte rubbish[200] = {};

@@ -9,7 +9,6 @@
 #include <memory>
 #include <span>
 #include <utility>
-#include <vector>
 
 CLTX_BEGIN_NAMESPACE
 namespace hsa {
@@ -31,6 +30,11 @@ class aql_launcher {
   }
 
   [[nodiscard]] bool has_kernels(std::size_t gpu) const { return gpu < queues_.size() && queues_[gpu]; }
+
+  [[nodiscard]] const hsa::devices& devices() const { return devices_; }
+
+  // For hsa_backend: one for each GPU, and null where it has no kernels.
+  [[nodiscard]] const detail::kernel_queues& queues() const { return queues_; }
 
   [[nodiscard]] const aql_tables& tables() const { return tables_; }
 
@@ -79,7 +83,7 @@ class aql_launcher {
   }
 
   hsa::devices devices_;
-  std::vector<std::shared_ptr<detail::kernel_queue>> queues_;
+  detail::kernel_queues queues_;
   aql_tables tables_;
 };
 

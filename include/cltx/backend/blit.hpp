@@ -95,12 +95,7 @@ class blit_backend {
 
   // The kernels need an aligned start, which an object has and an address may lack.
   static void align(operand& memory, layout& at) {
-    if constexpr (std::is_same_v<handle, void*>) {
-      const auto address = reinterpret_cast<std::uintptr_t>(memory.handle);
-      const std::size_t excess = address % blit::unit_size;
-      memory.handle = reinterpret_cast<void*>(address - excess);
-      at.offset += excess;
-    }
+    if constexpr (std::is_same_v<handle, void*>) memory.handle = blit::aligned_start(memory.handle, at);
   }
 
   outcome launch(const auto& plan, const operand& source, const operand& destination,

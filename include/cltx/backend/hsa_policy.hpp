@@ -4,7 +4,7 @@
 //   within a GPU, and fills     kernels   they run at the speed of its memory; an SDMA fill crosses the link
 //   rects between xGMI peers    kernels   the runtime does not give rects to the xGMI engines
 //   otherwise across a link     SDMA      it fills the link, and leaves the shaders to the program
-//   rects without SDMA or gfx9  kernels   the runtime would take a call for each row
+//   rects without SDMA or gfx9  kernels   the runtime would take a call for each row; so too when staging
 //   host memory alone           host
 //
 // Whatever the preferred backend cannot do goes to the next, so nothing needs a code object or SDMA.
@@ -51,7 +51,7 @@ class hsa_policy : private hsa::detail::with_launcher, public hsa::detail::three
              hsa::settings tuning = {}, const Host& cpu = Host{})
       : with_launcher{{borrowed, kernels}},
         hsa::detail::three_backends<Host>{blit_backend<hsa::aql_launcher, Host>{launcher, {}, cpu},
-                                          hsa_backend<Host>{borrowed, std::move(tuning), cpu}, cpu} {}
+                                          hsa_backend<Host>{launcher, std::move(tuning), cpu}, cpu} {}
   hsa_policy(const hsa_policy&) = delete;
 
   [[nodiscard]] bool has_kernels(std::size_t gpu) const { return launcher.has_kernels(gpu); }

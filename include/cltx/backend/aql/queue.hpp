@@ -14,6 +14,7 @@
 #include <memory>
 #include <new>
 #include <span>
+#include <vector>
 
 CLTX_BEGIN_NAMESPACE
 namespace hsa::detail {
@@ -52,6 +53,13 @@ class kernel_queue {
         return true;
       });
     });
+  }
+
+  // The same for a plan that is not empty, between any two addresses that the GPU can reach.
+  void copy(copy_plan plan, const void* source, const void* destination, const completion& held) {
+    const void* const from = blit::aligned_start(source, plan.source);
+    void* const to = blit::aligned_start(destination, plan.destination);
+    submit(blit::launch_for(plan), from, to, held);
   }
 
   [[nodiscard]] bool runs_tables() const { return kernels_->table_kernel().object != 0; }
@@ -122,6 +130,8 @@ class kernel_queue {
   std::unique_ptr<hsa_queue_t, hsa_status_t (*)(hsa_queue_t*)> queue_{nullptr, hsa_queue_destroy};
   route calls_;  // last, since its destructor waits for the kernels
 };
+
+using kernel_queues = std::vector<std::shared_ptr<kernel_queue>>;
 
 }  // namespace hsa::detail
 CLTX_END_NAMESPACE

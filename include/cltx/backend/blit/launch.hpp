@@ -130,6 +130,14 @@ constexpr bool gains_from_shifting(byte_region region, std::size_t element) {
 
 }  // namespace detail
 
+// The start that the kernels need for memory at any address. The bytes in between are added to the offset.
+inline void* aligned_start(const void* memory, layout& at) {
+  const auto address = reinterpret_cast<std::uintptr_t>(memory);
+  const std::size_t excess = address % unit_size;
+  at.offset += excess;
+  return reinterpret_cast<void*>(address - excess);
+}
+
 // The plan must not be empty.
 constexpr launch launch_for(const copy_plan& plan) {
   const std::size_t element = detail::element_size(plan), width = plan.region.width;

@@ -59,9 +59,10 @@ class sdma_batch {
   [[nodiscard]] engine* only_engine() const {
     engine* found = nullptr;
     for (const batch_item& item : plans_.items()) {
-      if (carrier_of(item) != carrier::device || (found != nullptr && found != &engine_of(item)))
-        return nullptr;
-      found = &engine_of(item);
+      if (carrier_of(item) != carrier::device) return nullptr;
+      const link by = link_of(item);
+      if (by.uses_kernel(item.plan) || (found != nullptr && found != &by.copier)) return nullptr;
+      found = &by.copier;
     }
     return found;
   }
@@ -70,21 +71,21 @@ class sdma_batch {
     std::vector<completion> parts(round.items.size());
     std::size_t started = 0;
     outcome result = outcome::accept();
-    const auto start = [&](engine& by, const copy_plan& plan, const void* from, const void* to) {
+    const auto start = [&](link by, const copy_plan& plan, const void* from, const void* to) {
       if (result.accepted()) result = start_part(by, plan, from, to, parts[started++]);
     };
     round.for_each(carrier::upload, [&](const batch_item& item, layout packed) {
       const operand& to = plans_.destination(item);
-      start(shared_.engine_for(place::pinned(), to.where),
+      start(shared_.link_for(place::pinned(), to.where),
             plan_copy(item.plan.region, packed, item.plan.destination), slots.slot(slot_of(carrier::upload)),
             to.handle);
     });
     round.for_each(carrier::device, [&](const batch_item& item, layout) {
-      start(engine_of(item), item.plan, plans_.source(item).handle, plans_.destination(item).handle);
+      start(link_of(item), item.plan, plans_.source(item).handle, plans_.destination(item).handle);
     });
     round.for_each(carrier::download, [&](const batch_item& item, layout packed) {
-      start(engine_of(item), plan_copy(item.plan.region, item.plan.source, packed),
-            plans_.source(item).handle, slots.slot(slot_of(carrier::download)));
+      start(link_of(item), plan_copy(item.plan.region, item.plan.source, packed), plans_.source(item).handle,
+            slots.slot(slot_of(carrier::download)));
     });
     for (completion& part : parts)
       if (const outcome ended = end_part(part); result.accepted()) result = ended;
@@ -99,8 +100,8 @@ class sdma_batch {
   }
 
  private:
-  [[nodiscard]] engine& engine_of(const batch_item& item) const {
-    return shared_.engine_for(plans_.source(item).where, plans_.destination(item).where);
+  [[nodiscard]] link link_of(const batch_item& item) const {
+    return shared_.link_for(plans_.source(item).where, plans_.destination(item).where);
   }
 
   resources& shared_;

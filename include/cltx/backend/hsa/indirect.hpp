@@ -31,7 +31,7 @@ struct pageable_copy {
 inline outcome copy_through_lane(resources& shared, const auto& cpu, const pageable_copy& copy) {
   lane_pool<lane>& lanes = shared.lanes_of(copy.gpu());
   if (!lanes.prepare()) return no_lane;
-  engine& by = shared.engine_for(copy.source.where, copy.destination.where);
+  const link by = shared.link_for(copy.source.where, copy.destination.where);
   const auto hop = [&](lane& slots, std::size_t slot, const piece& box) {
     if (copy.is_upload()) {
       const copy_plan part = plan_copy(box.region, box.packed(), copy.plan.destination.advanced(box.start));
@@ -65,7 +65,7 @@ class pinned_piece {
     std::byte* const first_byte = static_cast<std::byte*>(copy.host()) + copy.in_host().offset;
     pin_.emplace(first_byte, copy.host_span(), shared.devices.gpus[copy.gpu()], shared.settings.most_pinned);
     if (pin_->alias() == nullptr) return outcome::decline("the memory cannot be pinned");
-    engine& by = shared.engine_for(copy.source.where, copy.destination.where);
+    const link by = shared.link_for(copy.source.where, copy.destination.where);
     copy_plan plan = copy.plan;
     if (copy.is_upload()) {
       plan.source.offset = 0;
@@ -117,12 +117,12 @@ inline outcome copy_through_host(resources& shared, const copy_plan& plan, const
     outcome wait(std::size_t slot) { return slots.wait(slot); }
 
     lane& slots;
-    engine &download, &upload;
+    link download, upload;
     void *from, *to;
   };
   const auto slots = shared.lanes_of(source.where.device_index()).take();
-  hops both{*slots, shared.engine_for(source.where, place::pinned()),
-            shared.engine_for(place::pinned(), destination.where), source.handle, destination.handle};
+  hops both{*slots, shared.link_for(source.where, place::pinned()),
+            shared.link_for(place::pinned(), destination.where), source.handle, destination.handle};
   return copy_staged(plan, {slots->slot_size(), lane::slot_count(), lane::slot_count() / 2}, both);
 }
 
@@ -138,7 +138,7 @@ inline outcome fill_from_slot(resources& shared, const auto& cpu, const fill_pla
     outcome wait(std::size_t slot) { return slots.wait(slot); }
 
     lane& slots;
-    engine& upload;
+    link upload;
     void* to;
   };
   const auto slots = shared.lanes_of(destination.where.device_index()).take();
@@ -146,7 +146,7 @@ inline outcome fill_from_slot(resources& shared, const auto& cpu, const fill_pla
   const std::size_t size = std::min(plan.region.volume(), whole_patterns);
   const outcome prepared = cpu.fill({{size}, {}, plan.pattern}, slots->slot(0));
   if (!prepared.accepted()) return prepared;
-  hops stores{*slots, shared.engine_for(place::pinned(), destination.where), destination.handle};
+  hops stores{*slots, shared.link_for(place::pinned(), destination.where), destination.handle};
   return copy_staged({plan.region, {}, plan.destination}, {size, lane::slot_count(), 0}, stores);
 }
 

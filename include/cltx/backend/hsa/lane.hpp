@@ -1,6 +1,7 @@
 // A staging lane: slots of pinned memory, each with the engine's last use of it.
 #pragma once
 
+#include <cltx/backend/aql/queue.hpp>
 #include <cltx/backend/hsa/engine.hpp>
 
 #include <array>
@@ -11,8 +12,27 @@
 CLTX_BEGIN_NAMESPACE
 namespace hsa::detail {
 
+// What moves the parts of a transfer from one place to another.
+struct link {
+  // An engine without rects takes a call for each row, and a kernel one launch for all.
+  [[nodiscard]] bool uses_kernel(const copy_plan& plan) const {
+    return kernels != nullptr && plan.region.height > 1 && !copier.copies_rects();
+  }
+
+  void submit(const copy_plan& plan, const void* source, const void* destination,
+              const completion& held) const {
+    if (uses_kernel(plan))
+      kernels->copy(plan, source, destination, held);
+    else
+      copier.submit(plan, source, destination, held);
+  }
+
+  engine& copier;
+  kernel_queue* kernels;  // the GPU's, if it has any
+};
+
 // Starts one part of a transfer, and makes `done` its completion.
-inline outcome start_part(engine& by, const copy_plan& plan, const void* source, const void* destination,
+inline outcome start_part(link by, const copy_plan& plan, const void* source, const void* destination,
                           completion& done) {
   // An exception would end the transfer while the engine is still at its earlier parts.
   return cltx::detail::without_throwing([&] {
@@ -42,7 +62,7 @@ class lane {
   outcome wait(std::size_t index) { return end_part(last_use_[index]); }
 
   // A copy that `wait(index)` waits for.
-  outcome start(std::size_t index, engine& by, const copy_plan& plan, const void* source,
+  outcome start(std::size_t index, link by, const copy_plan& plan, const void* source,
                 const void* destination) {
     return start_part(by, plan, source, destination, last_use_[index]);
   }

@@ -18,8 +18,9 @@ namespace hsa::detail {
 // Thread-safe. Making it submits nothing.
 class resources {
  public:
-  resources(hsa::devices borrowed, hsa::settings tuning)
-      : devices{std::move(borrowed)}, settings{usable(std::move(tuning))} {
+  resources(hsa::devices borrowed, hsa::settings tuning, kernel_queues kernels = {})
+      : devices{std::move(borrowed)}, settings{usable(std::move(tuning))}, kernels_{std::move(kernels)} {
+    kernels_.resize(devices.gpus.size());
     if (devices.gpus.empty()) return;
     scratch_ = allocate_pinned(devices.cpu.pool, engine::scratch_size, devices.gpus);
     const hsa_agent_t cpu = devices.cpu.agent;
@@ -38,6 +39,12 @@ class resources {
     if (!source.is_device()) return uploads_[destination.device_index()];
     if (!destination.is_device()) return downloads_[source.device_index()];
     return between_gpus_[source.device_index() * devices.gpus.size() + destination.device_index()];
+  }
+
+  // The same, with the kernels of the GPU that does the work.
+  link link_for(place source, place destination) {
+    const place gpu = source.is_device() ? source : destination;
+    return {engine_for(source, destination), kernels_[gpu.device_index()].get()};
   }
 
   lane_pool<lane>& lanes_of(std::size_t gpu) { return lanes_[gpu]; }
@@ -68,6 +75,7 @@ class resources {
   std::shared_ptr<std::byte> scratch_;
   std::deque<lane_pool<lane>> lanes_;
   std::deque<engine> uploads_, downloads_, between_gpus_;
+  kernel_queues kernels_;
 };
 
 }  // namespace hsa::detail

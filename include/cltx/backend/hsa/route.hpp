@@ -129,7 +129,8 @@ class route final : job {
     }
     shared_signal taken = std::move(spare_.back());
     spare_.pop_back();
-    hsa_signal_store_screlease(taken->handle, 1);
+    // Nothing waits for it yet, and the usual store would call the driver to wake any that did.
+    hsa_signal_silent_store_screlease(taken->handle, 1);
     return taken;
   }
 
