@@ -59,7 +59,7 @@ endif()
 if(NOT CLTX_SANITIZE)
   cltx_test(docs.code COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/docs/code.sh")
   cltx_test(docs.layering COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/docs/layering.sh")
-  foreach(check headers_alone opencl_versions current_headers no_exceptions i686 aarch64 rocr_6)
+  foreach(check headers_alone opencl_versions current_headers no_exceptions i686 aarch64)
     cltx_test(portability.${check} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/portability/check.sh" ${check}
               LABELS portability)
   endforeach()

@@ -27,6 +27,7 @@ add_dependencies(hsa_tests simulator)
 
 set(CLTX_NEWER_HSA_PREFIX "${PROJECT_SOURCE_DIR}/build/newer"
     CACHE PATH "Where a second HSA runtime, 6.3 or later, is installed for the simulated tests")
+set(newer_runtime "${CLTX_NEWER_HSA_PREFIX}/lib/libhsa-runtime64.so.1")
 
 # cltx_simulated_test(NAME system|newer MACHINE COMMAND ... [ENVIRONMENT ...]). MACHINE starts with its GPU.
 function(cltx_simulated_test name runtime machine)
@@ -39,7 +40,7 @@ function(cltx_simulated_test name runtime machine)
     list(APPEND environment "LD_LIBRARY_PATH=${CLTX_NEWER_HSA_PREFIX}/lib")
   endif()
 
-  if(runtime STREQUAL newer AND NOT EXISTS "${CLTX_NEWER_HSA_PREFIX}/lib/libhsa-runtime64.so.1")
+  if(runtime STREQUAL newer AND NOT EXISTS "${newer_runtime}")
     cltx_skipped_test(${name} "there is no HSA runtime in ${CLTX_NEWER_HSA_PREFIX}" LABELS hsa)
   elseif(NOT gpu IN_LIST gpus_with_kernels)
     cltx_skipped_test(${name} "the blit kernels were not built for ${gpu}" LABELS hsa)
@@ -69,3 +70,16 @@ cltx_simulated_test(runtime.engines newer "gfx942 xgmi" COMMAND opencl_tests "[s
 set(short_runtime_tests opencl_tests "rect*,mip*,*peer-to-peer*,an unmap*,a command that fails*")
 cltx_simulated_test(runtime system "gfx803" COMMAND ${short_runtime_tests})
 cltx_simulated_test(runtime.sdma_off newer "gfx1100" COMMAND ${short_runtime_tests} ENVIRONMENT HSA_ENABLE_SDMA=0)
+
+# The other programs are built with the system's headers. Once is enough for this one.
+if(NOT CLTX_SANITIZE)
+  if(EXISTS "${newer_runtime}")
+    add_executable(newer_hsa_tests newer/engine_choice.cpp)
+    target_include_directories(newer_hsa_tests SYSTEM PRIVATE "${CLTX_NEWER_HSA_PREFIX}/include")
+    target_link_libraries(newer_hsa_tests PRIVATE test_support catch_main "${newer_runtime}" ${CMAKE_DL_LIBS})
+    target_link_options(newer_hsa_tests PRIVATE LINKER:--allow-shlib-undefined) # it brings a newer libstdc++
+    target_compile_options(newer_hsa_tests PRIVATE -O0)
+    add_dependencies(newer_hsa_tests simulator)
+  endif()
+  cltx_simulated_test(engine_choice newer "gfx942 xgmi" COMMAND newer_hsa_tests)
+endif()

@@ -68,10 +68,4 @@ cross() {
 i686() { cross i686 i386; }
 aarch64() { cross aarch64 aarch64; }
 
-rocr_6() {
-  need "$newer/include/hsa/hsa.h"
-  g++ "${flags[@]}" -isystem "$newer/include" -Iexamples -Itools -fPIC -shared -DFMT_HEADER_ONLY examples/runtime/hsa_engine.cpp \
-    -L"$newer/lib" -lhsa-runtime64 -Wl,--no-undefined -o "$work/engine.so"
-}
-
 "$1"
