@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 
 #include <deque>
+#include <numeric>
 
 namespace hsa_tests {
 
@@ -153,6 +154,29 @@ TEST_CASE("behind a pending dependency no call waits", "[any]") {
     CHECK(std::ranges::all_of(orders, [](const command& each) { return each.done.wait(); }));
     CHECK(test::first_difference(video.bytes(), host.bytes()) == -1);
   }
+}
+
+TEST_CASE("an upload of more than may be pinned at once waits for its dependency, and then arrives",
+          "[.][large]") {
+  std::vector<std::uint32_t> words((std::size_t{300} << 20) / sizeof(std::uint32_t));
+  std::iota(words.begin(), words.end(), 1);
+  const std::size_t size = std::span{words}.size_bytes();
+  const buffer video{gpu0, byte_vector(size)};
+  cltx::hsa_backend<> backend{machine()};
+  cltx::thread_scheduler later;
+  const gate kernel;
+  simulated().most_pinned_bytes = 0;
+
+  command upload{.dependencies = kernel.list(), .scheduler = &later};
+  REQUIRE(backend.copy({{size}}, {words.data()}, video.at, upload).accepted());
+  let_engines_run();
+  CHECK((!upload.done.ended() && simulated().most_pinned_bytes == 0));
+  kernel.end();
+  REQUIRE(upload.done.wait());
+  CHECK(std::memcmp(video.bytes().data(), words.data(), size) == 0);
+  CHECK(simulated().most_pinned_bytes > 0);
+  CHECK(simulated().most_pinned_bytes <= cltx::hsa::settings{}.most_pinned);
+  CHECK(simulated().pins == 0);
 }
 
 TEST_CASE("thirty thousand pending commands in a chain all end", "[any]") {

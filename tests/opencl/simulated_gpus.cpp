@@ -32,13 +32,19 @@ class chain {
     client::check(enqueue(queue, own..., 1, &previous, event_out{links_.emplace_back()}));
   }
 
-  // Returns the status of the last command.
-  cl_int run(cl_int first_status) {
-    cl_event last = links_.back().get();
-    client::check(clSetUserEventStatus(links_.front().get(), first_status));
-    clWaitForEvents(1, &last);
-    return test::status_of(last);
+  void start(cl_int status) { client::check(clSetUserEventStatus(links_.front().get(), status)); }
+
+  // Commands count from 1.
+  [[nodiscard]] bool has_ended(std::size_t command) const {
+    return test::status_of(links_[command].get()) <= CL_COMPLETE;
   }
+
+  [[nodiscard]] bool succeeds(std::size_t command) const {
+    cl_event awaited = links_[command].get();
+    return clWaitForEvents(1, &awaited) == CL_SUCCESS;
+  }
+
+  [[nodiscard]] std::size_t last() const { return links_.size() - 1; }
 
  private:
   std::array<client::owned<cl_command_queue>, 2> queues_;
@@ -65,14 +71,26 @@ TEST_CASE_METHOD(fixture, "a chain crosses from the host to SDMA to kernels, and
   simulator::controls& counts = simulated();
   counts.sdma_bytes = counts.kernel_bytes = counts.runtime_shader_bytes = 0;
   const std::size_t rounds = first_status == CL_COMPLETE ? 3 : 0;
-  CHECK((links.run(first_status) == CL_COMPLETE) == (rounds > 0));
+
+  // While no engine can move a byte, the host does the first link, and only that.
+  simulator::holds& held = counts.held[0];
+  held.sdma = held.compute = true;
+  links.start(first_status);
+  CHECK(links.succeeds(1) == (rounds > 0));
+  const byte_vector by_host = contents(start.get());
+  CHECK(static_cast<std::size_t>(std::ranges::count(by_host, 'a')) == (rounds > 0 ? half : 0));
+  // With SDMA back, the chain gets as far as the first kernel.
+  held.sdma = false;
+  CHECK(links.succeeds(2) == (rounds > 0));
+  if (rounds > 0) CHECK(!links.has_ended(3));
+  held.compute = false;
+  CHECK(links.succeeds(links.last()) == (rounds > 0));
 
   if (rounds > 0) {
     std::fill_n(expected.begin(), half, 'c');
     std::fill_n(expected.rbegin(), half, 'k');
   }
   CHECK(test::first_difference(end, expected) == -1);
-  // No engine wrote the bytes of the first and last links, so the host did.
   // The counts are rounded, since starting an engine takes a few bytes too.
   CHECK(counts.sdma_bytes / half == rounds * 4);
   CHECK(counts.kernel_bytes / half == rounds * 3);
