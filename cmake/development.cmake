@@ -34,9 +34,9 @@ find_package(TBB QUIET)
 find_package(OpenMP QUIET COMPONENTS CXX)
 
 if(NOT CLTX_OPENCL_INCLUDE_DIR OR NOT CLTX_MP11_INCLUDE_DIR OR NOT fmt_FOUND OR NOT Threads_FOUND)
-  message(STATUS "cltx: the layer, examples, benchmarks and tests are left out; "
+  message(STATUS "cltx: the tools, examples, benchmarks and tests are left out; "
                  "they need the OpenCL headers, Boost.Mp11, fmt and threads")
-  foreach(part LAYER EXAMPLES BENCHMARKS TESTS)
+  foreach(part LAYER CHECK EXAMPLES BENCHMARKS TESTS)
     set(CLTX_BUILD_${part} OFF)
   endforeach()
   return()

@@ -3,7 +3,7 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 build_packages=(g++ cmake ninja-build opencl-headers ocl-icd-opencl-dev libboost-dev libfmt-dev libtbb-dev
-  libbenchmark-dev libcli11-dev catch2 pocl-opencl-icd)
+  libbenchmark-dev libcli11-dev libjansson-dev catch2 pocl-opencl-icd)
 
 say() { printf '\n== %s\n' "$*"; }
 

@@ -1,6 +1,5 @@
-// Seeded transfers through the OpenCL API, against the oracle and the model.
+// Seeded transfers through the OpenCL API, against the oracle.
 #include "opencl/fixture.hpp"
-#include "opencl/model_step.hpp"
 
 #include <unistd.h>
 
@@ -9,17 +8,6 @@
 namespace transfers {
 
 using test::byte_vector, test::fixture, test::triple;
-
-TEST_CASE("arbitrary calls agree with the model") {
-  const std::vector<cl_device_id> devices = test::devices_under_test();
-  model::world world{devices.front(), devices.back()};
-  const byte_vector bytes = test::dice{7}.bytes(world.is_example ? 150'000 : 60'000);
-  int valid = 0, calls = 0;
-  for (model::choices input{bytes}; !input.exhausted(); ++calls)
-    valid += model::step{world, input}.run() ? 1 : 0;
-  CHECK(valid > calls / 5);
-  CHECK(valid < calls * 4 / 5);
-}
 
 void check_transfer(const fixture& f, test::dice& dice, std::size_t volume) {
   const std::size_t kind = dice.below(4), period = kind == 3 ? std::size_t{1} << dice.below(8) : 1;

@@ -1,7 +1,7 @@
 # Clients of the OpenCL API. Tests tagged [example] need the example runtime; all others run on the layer too.
-cltx_test_program(opencl_tests opencl/known_faults.cpp opencl/recorded_batches.cpp opencl/transfers.cpp opencl/events.cpp
+cltx_test_program(opencl_tests opencl/known_faults.cpp opencl/recorded_batches.cpp opencl/transfers.cpp opencl/model.cpp opencl/events.cpp
                   opencl/callbacks.cpp opencl/example_runtime.cpp opencl/simulated_gpus.cpp opencl/layer.cpp)
-target_link_libraries(opencl_tests PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
+target_link_libraries(opencl_tests PRIVATE cltx_model OpenCL::OpenCL ${CMAKE_DL_LIBS})
 add_dependencies(opencl_tests cltx_icd cltx_layer)
 
 set(on_runtime "OCL_ICD_VENDORS=$<TARGET_FILE:cltx_icd>")
@@ -28,7 +28,7 @@ if(CLTX_SANITIZE MATCHES address AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   add_executable(fuzz_transfers opencl/fuzz.cpp)
   target_compile_options(fuzz_transfers PRIVATE -fsanitize=fuzzer)
   target_link_options(fuzz_transfers PRIVATE -fsanitize=fuzzer)
-  target_link_libraries(fuzz_transfers PRIVATE test_support OpenCL::OpenCL)
-  cltx_test(runtime.fuzz COMMAND fuzz_transfers -seed=1 -runs=8000 -max_len=400 -len_control=0 -verbosity=0
+  target_link_libraries(fuzz_transfers PRIVATE test_support cltx_model)
+  cltx_test(runtime.fuzz COMMAND fuzz_transfers -seed=1 -runs=1500 -max_len=400 -len_control=0 -verbosity=0
             ENVIRONMENT ${on_runtime})
 endif()

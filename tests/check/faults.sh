@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# Usage: faults.sh CLTX_CHECK, with the faulty layer loaded. Each fault must be found under its own cause, and
+# its reproducer must fail with the fault and pass without.
+set -euo pipefail
+check=$1
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+# finds FAULT CAUSE/FUNCTION OPTION...
+finds() {
+  local fault=$1 finding=$2 status=0
+  echo "== $fault"
+  CLTX_FAULT=$fault "$check" --sequences 60 --timeout 100 --seconds 250 --write-known found --reproducers . \
+    --command "${finding#*/}" "${@:3}" >"$fault.txt" 2>&1 || status=$?
+  if [ $status -ne 1 ] || ! grep -qx "$finding" found; then cat "$fault.txt" && exit 1; fi
+  cc -Wall -Wextra -Werror "${finding%/*}.c" -lOpenCL -pthread -o reproducer
+  ./reproducer 2>/dev/null | grep passed
+  if CLTX_FAULT=$fault timeout 1 ./reproducer 2>/dev/null; then exit 1; fi
+}
+
+copy=clEnqueueCopyBuffer
+finds accepts copy.overlap/$copy --rule 'copy.*'
+finds wrong_code copy.overlap/$copy --rule 'copy.*'
+finds stray_event copy.overlap/$copy --rule 'copy.*'
+finds refuses_empty refused.empty_transfer/$copy --rule 'buffer.*'
+finds loses_event missing_event.CopyBuffer/$copy --rule 'queue.*'
+finds marker_event wrong_event_type.CopyBuffer/$copy --rule 'queue.*'
+finds ignores_waits wrong_status.user_event/$copy --rule 'wait_list.*'
+finds maps_from_start wrong_bytes.MapBuffer/clEnqueueMapBuffer --rule 'map.*'
+finds maps_from_start wrong_pointer.MapBuffer/clEnqueueMapBuffer --rule 'sequence.runs' --sequences 300
+
+# The run goes on after a crash or a hang, which is one finding.
+finds crashes memory.invalid/$copy --rule 'memory.*' --json crashes.json
+grep 'Findings: 1\.' crashes.txt
+grep -A2 '"memory.wrong_type"' crashes.json | grep '"failed": 0'
+finds hangs memory.invalid/$copy --rule 'memory.*' --timeout 2
+grep 'got *a hang' hangs.txt
+
+# Only sequences show these, and they are shrunk to the calls that matter.
+finds drops_a_byte wrong_bytes.CopyBuffer/$copy --rule 'sequence.runs'
+[ "$(grep -c "$copy(" wrong_bytes.CopyBuffer.c)" -eq 2 ] # one is in the comment
+finds merges_fills wrong_bytes.several_calls/clEnqueueFillBuffer --rule 'sequence.runs'
+[ "$(grep -c 'OK(clEnqueueFillBuffer(' wrong_bytes.several_calls.c)" -eq 2 ]

@@ -1,0 +1,23 @@
+// Names the cause of a failure, so that failures with one cause can be grouped.
+#pragma once
+
+#include "failure.hpp"
+
+namespace checker {
+
+struct diagnosis {
+  std::string cause;       // the ID of a rule, or a symptom with what is unusual about the program
+  std::string condition;   // the same in words
+  bool is_open = false;    // the specification permits what the runtime did
+  std::size_t blamed = 0;  // the index of a call in the script
+};
+
+diagnosis diagnose(const script& prepared, const failure& found);
+
+// The program's objects and own steps, one to a line.
+std::vector<std::string> outline(const script& prepared);
+
+// Whether `smaller` is still about the same matter as `original`: no call has become invalid or open.
+bool keeps_verdicts(const script& smaller, const script& original);
+
+}  // namespace checker
