@@ -29,9 +29,10 @@ struct folded_box {
 
 class folding {
  public:
-  folding(const batch_view& batch, std::span<const spanned_use> cluster) : origin_{cluster.front().span.low} {
+  // `bytes_of(side, span)` gives a use's footprint.
+  folding(std::span<const spanned_use> cluster, const auto& bytes_of) : origin_{cluster.front().span.low} {
     for (const spanned_use& each : cluster) {
-      const byte_pitch pitch = batch.bytes_of(each.side).at.pitch;
+      const byte_pitch pitch = bytes_of(each.side, each.span).at.pitch;
       if (pitch.row != 0) vote_for(pitch.row);
       if (pitch.slice != 0) vote_for(pitch.slice);
     }

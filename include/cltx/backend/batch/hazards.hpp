@@ -32,14 +32,16 @@ class hazard_forest {
   }
 
   void add_tree(std::span<const spanned_use> cluster) {
-    seats_.resize(2 * batch_.items.size());
-    const folding fold{batch_, cluster};
+    if (empty()) survey_plans();
+    const folding fold{cluster, [this](use side, interval span) { return bytes_of(side, span); }};
     const auto first = static_cast<std::uint32_t>(entries_.size());
     for (const spanned_use& each : cluster)
-      entries_.push_back({fold.box_of(batch_.bytes_of(each.side), each.span), each.side});
+      entries_.push_back({fold.box_of(bytes_of(each.side, each.span), each.span), each.side});
     const auto root = static_cast<std::uint32_t>(nodes_.size());
     nodes_.push_back({.parent = root, .first = first, .count = static_cast<std::uint32_t>(cluster.size())});
-    grow(root, root, fold);
+    grow(root, fold);
+    for (std::uint32_t index = root; index < nodes_.size(); ++index)
+      if (nodes_[index].is_leaf()) seat_entries_of(index);
   }
 
   [[nodiscard]] bool empty() const { return nodes_.empty(); }
@@ -50,7 +52,7 @@ class hazard_forest {
     const std::optional<seat>& own = seats_[side.number];
     if (!own) return at_least;
     credit_ += credit_per_use;
-    return search(nodes_[own->root], entries_[own->entry], at_least);
+    return search(nodes_[own->top], entries_[own->entry], at_least);
   }
 
   void place(use side, step_number step) {
@@ -94,18 +96,28 @@ class hazard_forest {
   };
 
   struct seat {
-    std::uint32_t root, leaf, entry;
+    std::uint32_t entry, leaf;
+    std::uint32_t top;  // no box outside this node meets the entry's, so searches start here
   };
+
+  void survey_plans() {
+    seats_.resize(2 * batch_.items.size());
+    is_strided_.clear();
+    for (const batch_item& item : batch_.items) is_strided_.push_back(item.plan.region.height > 1);
+  }
+
+  // Uses come in the order of their bytes, so in a large batch each look at a plan misses the caches.
+  [[nodiscard]] footprint bytes_of(use side, interval span) const {
+    if (is_strided_[side.item()]) return batch_.bytes_of(side);
+    return {{span.low}, {span.high - span.low}};
+  }
 
   std::span<entry> entries_of(const node& at) { return std::span{entries_}.subspan(at.first, at.count); }
 
-  void grow(std::uint32_t index, std::uint32_t root, const folding& fold) {
+  void grow(std::uint32_t index, const folding& fold) {
     const node at = nodes_[index];
     if (at.is_leaf()) {
-      for (std::uint32_t each = at.first; each < at.first + at.count; ++each) {
-        nodes_[index].box.include(entries_[each].box);
-        seats_[entries_[each].side.number] = seat{root, index, each};
-      }
+      for (const entry& each : entries_of(at)) nodes_[index].box.include(each.box);
       return;
     }
     if (!fold.is_flat()) halve(entries_of(at));  // a flat cluster is sorted along its only axis
@@ -115,8 +127,21 @@ class hazard_forest {
     nodes_.push_back({.parent = index, .first = at.first, .count = half});
     nodes_.push_back({.parent = index, .first = at.first + half, .count = at.count - half});
     for (const std::uint32_t child : {children, children + 1}) {
-      grow(child, root, fold);
+      grow(child, fold);
       nodes_[index].box.include(nodes_[child].box);
+    }
+  }
+
+  void seat_entries_of(std::uint32_t leaf) {
+    const std::uint32_t first = nodes_[leaf].first, end = first + nodes_[leaf].count;
+    for (std::uint32_t each = first; each < end; ++each)
+      seats_[entries_[each].side.number] = {each, leaf, leaf};
+    for (std::uint32_t at = leaf; nodes_[at].parent != at; at = nodes_[at].parent) {
+      const std::uint32_t parent = nodes_[at].parent, children = nodes_[parent].children;
+      const folded_box& sibling = nodes_[at == children ? children + 1 : children].box;
+      if (!sibling.meets(nodes_[leaf].box)) continue;
+      for (const entry& each : entries_of(nodes_[leaf]))
+        if (sibling.meets(each.box)) seats_[each.side.number]->top = parent;
     }
   }
 
@@ -156,7 +181,7 @@ class hazard_forest {
 
   bool conflict(const entry& a, const entry& b) {
     if (!(a.side.writes() || b.side.writes()) || !a.box.meets(b.box)) return false;
-    const footprint first = batch_.bytes_of(a.side), second = batch_.bytes_of(b.side);
+    const footprint first = bytes_of(a.side, a.box.axes[0]), second = bytes_of(b.side, b.box.axes[0]);
     if (first.region.height == 1 && second.region.height == 1) return true;
     return !spend(visits_per_comb_test * most_comb_tests(first, second)) || overlaps(first, second);
   }
@@ -179,6 +204,7 @@ class hazard_forest {
   std::vector<entry> entries_;
   std::vector<node> nodes_;
   std::vector<std::optional<seat>> seats_;  // of each use that is in a tree
+  std::vector<bool> is_strided_;            // of each plan
   std::size_t credit_ = 0;
   bool is_exact_ = true;
 };

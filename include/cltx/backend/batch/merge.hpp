@@ -96,6 +96,10 @@ constexpr std::optional<copy_plan> stacked(std::span<const batch_item> items, st
 inline std::size_t merge_into_first(std::span<batch_item> items, std::size_t pattern_size) {
   if (items.size() == 1 || !is_followed_by(items[0], items[1])) return 1;
   copy_plan& plan = items[0].plan;
+  const stride gone = stride::between(plan, items[1].plan);
+  const bool is_evenly_spaced = items.size() > 2 && stride::between(items[1].plan, items[2].plan) == gone;
+  // Scattered blocks are the common case, and end here.
+  if (!is_evenly_spaced && plan.region.height == 1 && gone.source != gone.destination) return 1;
   std::size_t taken = 1;
   const std::optional<copy_plan> three = stacked(items, pattern_size);
   if (three && !extended(plan, items[1].plan)) {
