@@ -1,13 +1,13 @@
 // A program of its own, since it replaces operator new: a replay takes no heap, nor does a batch that is
 // reused.
+#include "support/counted_new.hpp"
+
 #include <cltx/backend/batch.hpp>
 #include <cltx/backend/blit/table_batch.hpp>
 
 #include <cstdio>
-#include <cstdlib>
 
 namespace {
-int allocations = 0;
 char bytes[1 << 20];
 
 // Each block is filled, and then copied to a scattered place.
@@ -24,13 +24,6 @@ bool build_and_run(cltx::batch<>& batch, const cltx::host_backend<>& cpu) {
          bytes[2 * blocks * size - 1] == 'x';
 }
 }  // namespace
-
-void* operator new(std::size_t size) {
-  ++allocations;
-  return std::malloc(size);
-}
-void operator delete(void* block) noexcept { std::free(block); }
-void operator delete(void* block, std::size_t) noexcept { std::free(block); }
 
 int main() {
   const cltx::host_backend<> cpu;

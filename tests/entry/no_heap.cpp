@@ -1,22 +1,14 @@
 // A program of its own, since it replaces operator new.
 #include "common/immediate_adapter.hpp"
+#include "support/counted_new.hpp"
 
 #include <cltx/entry/buffer.hpp>
 
 #include <cstdio>
-#include <cstdlib>
 
 namespace {
-int allocations = 0;
 char source[64 << 20], destination[48 << 20];
 }  // namespace
-
-void* operator new(std::size_t size) {
-  ++allocations;
-  return std::malloc(size);
-}
-void operator delete(void* block) noexcept { std::free(block); }
-void operator delete(void* block, std::size_t) noexcept { std::free(block); }
 
 int main() {
   immediate_queue queue;
