@@ -162,9 +162,9 @@ constexpr violation validate_copy_image_buffer(const queue_like auto& queue, dir
   return check::apart(queue, buffer, in_buffer, image.memory, in_image, image_name);
 }
 
-constexpr violation validate_fill_image(const queue_like auto& queue, const image_like auto& image,
-                                        const void* fill_color, const std::size_t* origin,
-                                        const std::size_t* region) {
+CLTX_INLINE constexpr violation validate_fill_image(const queue_like auto& queue,
+                                                    const image_like auto& image, const void* fill_color,
+                                                    const std::size_t* origin, const std::size_t* region) {
   const cl_image_format format = image.format;
   CLTX_CHECK(check::usable_image(queue, image, "image"));
   CLTX_CHECK(check::is_mutable(image.memory, "image"));
