@@ -53,10 +53,8 @@ inline std::int64_t normalize(float value, std::int64_t low, std::int64_t high) 
   if (std::isnan(value)) return 0;
   const double product = nearest_float(static_cast<double>(value) * static_cast<double>(high));
   const double scaled = saturate(product, static_cast<double>(low), static_cast<double>(high));
-  // A cast rounds towards zero, so count from `low`.
-  const std::int64_t rounded_up =
-      low + static_cast<std::int64_t>(scaled - static_cast<double>(low) +
-                                      0.5);  // NOLINT(bugprone-incorrect-roundings)
+  const double above_low = scaled - static_cast<double>(low) + 0.5;  // positive, so that the cast rounds down
+  const std::int64_t rounded_up = low + static_cast<std::int64_t>(above_low);
   const bool tie = static_cast<double>(rounded_up) - scaled == 0.5;
   return tie && rounded_up % 2 != 0 ? rounded_up - 1 : rounded_up;
 }

@@ -15,6 +15,8 @@
 extern "C" {
 #endif
 
+/* NOLINTBEGIN(misc-definitions-in-headers) */
+
 CLTX_API cltx_violation cltx_validate_read_buffer(cltx_queue_facts queue, cltx_memory_facts buffer,
                                                   size_t offset, size_t size, const void* ptr)
     CLTX_IS(validate_read_write_buffer(queue, direction::read, buffer, offset, size, ptr));
@@ -149,6 +151,8 @@ CLTX_API cltx_violation cltx_validate_usm_migrate(cltx_queue_facts queue, const 
 CLTX_API cltx_violation cltx_validate_usm_advise(cltx_queue_facts queue, const void* ptr,
                                                  cltx_allocation_facts allocation, size_t size)
     CLTX_IS(validate_usm_advise(queue, {ptr, allocation}, size));
+
+/* NOLINTEND(misc-definitions-in-headers) */
 
 #ifdef __cplusplus
 }
