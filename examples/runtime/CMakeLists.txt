@@ -1,5 +1,5 @@
 add_library(cltx_runtime OBJECT command_buffer.cpp context.cpp dispatch.cpp event.cpp host_memory.cpp image.cpp
-            memory.cpp platform.cpp queue.cpp threads.cpp unsupported.cpp)
+            memory.cpp platform.cpp queue.cpp threads.cpp unsupported.cpp usm.cpp)
 set_target_properties(cltx_runtime PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_definitions(cltx_runtime PRIVATE CLTX_VERSION_STRING="${PROJECT_VERSION}")
 target_link_libraries(cltx_runtime PUBLIC cltx_example_support)

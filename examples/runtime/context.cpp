@@ -5,10 +5,11 @@
 
 #include <bit>
 
-void* _cl_context::allocate_svm(std::size_t size, std::size_t alignment) {
+void* _cl_context::allocate_svm(std::size_t size, std::size_t alignment, svm_origin made) {
   const auto storage = icd::allocate_on_host(size, std::max(alignment, icd::engine::alignment)).owner;
   const std::lock_guard lock{svm_mutex_};
-  if (storage) svm_.emplace(cltx::identity(storage.get()), svm_block{storage, size});
+  const std::uintptr_t base = cltx::identity(storage.get());
+  if (storage) svm_.emplace(base, svm_block{storage, {base, size, made}});
   return storage.get();
 }
 
@@ -17,13 +18,13 @@ void _cl_context::free_svm(void* pointer) {
   svm_.erase(cltx::identity(pointer));
 }
 
-cltx::allocation_facts _cl_context::find_svm(const void* pointer) {
+_cl_context::svm_allocation _cl_context::find_allocation(const void* pointer) {
   const std::uintptr_t address = cltx::identity(pointer);
   const std::lock_guard lock{svm_mutex_};
   if (const auto next = svm_.upper_bound(address); next != svm_.begin())
-    if (const auto& [base, block] = *std::prev(next); address - base < block.size)
-      return {CLTX_POINTER_SVM, base, block.size};
-  return {CLTX_POINTER_HOST};
+    if (const auto& [base, block] = *std::prev(next); address - base < block.allocation.size)
+      return block.allocation;
+  return {};
 }
 
 namespace icd {
@@ -72,7 +73,7 @@ void* CL_API_CALL svm_alloc(cl_context context, cl_svm_mem_flags flags, std::siz
         CL_INVALID_VALUE);
     require(size > 0 && size <= limits::allocation(), CL_INVALID_BUFFER_SIZE);
     require(alignment == 0 || (std::has_single_bit(alignment) && alignment <= 4096), CL_INVALID_VALUE);
-    pointer = checked(context).allocate_svm(size, alignment);
+    pointer = checked(context).allocate_svm(size, alignment, {CLTX_POINTER_SVM});
     return CL_SUCCESS;
   });
   return pointer;

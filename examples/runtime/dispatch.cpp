@@ -1,6 +1,7 @@
 // The dispatch table, and the symbols through which the ICD loader finds it.
 #include "adapter.hpp"
 #include "unsupported.hpp"
+#include "usm.hpp"
 
 #include <cltx/entry/dispatch.hpp>
 
@@ -16,6 +17,8 @@ void* CL_API_CALL find_function(const char* name) {
     return reinterpret_cast<void*>(dispatch_table.clGetPlatformInfo);
   if (void* found = cltx::find_shim(name, cltx::enqueue_copy_buffer_p2p<adapter>)) return found;
   if (void* found = cltx::find_recording_shim<adapter>(name)) return found;
+  if (void* found = cltx::find_usm_shim<adapter>(name)) return found;
+  if (void* found = find_usm_function(name)) return found;
   if (void* found = find_command_buffer_function(name)) return found;
   return find_image_function(name);
 }

@@ -72,11 +72,13 @@ fill_job<operand_of<Destination>> make_job(const cltx::fill_command<Destination,
   return {cltx::lower(command, pitch_of), locate(command.destination)};
 }
 
-// Memory never moves here, and the CPU can always address SVM.
+// Memory never moves here, and the CPU can always address SVM and USM.
 inline empty_job make_job(const cltx::migrate_command<>&) { return {}; }
 inline empty_job make_job(const cltx::svm_migrate_command&) { return {}; }
 inline empty_job make_job(const cltx::map_command<cltx::host_side>&) { return {}; }
 inline empty_job make_job(const cltx::svm_unmap_command&) { return {}; }
+inline empty_job make_job(const cltx::usm_migrate_command&) { return {}; }
+inline empty_job make_job(const cltx::usm_advise_command&) { return {}; }
 
 template <class Job>
 struct retaining_job {

@@ -3,6 +3,7 @@
 #include "api.hpp"
 #include "kernel_limits.hpp"
 
+#include <CL/cl_ext.h>
 #include <unistd.h>
 
 #include <array>
@@ -34,6 +35,7 @@ constexpr auto extensions = std::to_array<cl_name_version>({
     {CL_MAKE_VERSION(0, 5, 0), "cl_ext_image_requirements_info"},
     {first_version, "cl_ext_immutable_memory_objects"},
     {first_version, "cl_amd_copy_buffer_p2p"},
+    {CL_MAKE_VERSION(1, 2, 0), "cl_intel_unified_shared_memory"},
 });
 
 std::string extension_names() {
@@ -111,6 +113,11 @@ cl_int device_info(cl_device_id handle, cl_device_info name, cltx::info_query qu
     case CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE: return query.value<cl_uint>(engine::alignment);
     case CL_DEVICE_SVM_CAPABILITIES:
       return query.value<cl_device_svm_capabilities>(CL_DEVICE_SVM_COARSE_GRAIN_BUFFER);
+    case CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL:
+    case CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL:
+    case CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL:
+    case CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL:
+      return query.value<cl_bitfield>(CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL);
     case CL_DEVICE_PROFILING_TIMER_RESOLUTION: return query.value<std::size_t>(1);
     case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES:
     case device_command_buffer_queue_properties: return query.value<cl_bitfield>(limits::queue_properties);
@@ -138,6 +145,7 @@ cl_int device_info(cl_device_id handle, cl_device_info name, cltx::info_query qu
     case CL_DEVICE_GLOBAL_MEM_CACHE_TYPE:
     case CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE:
     case CL_DEVICE_PARTITION_MAX_SUB_DEVICES: return query.value<cl_uint>(0);
+    case CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL:
     case device_command_buffer_capabilities:
     case device_command_buffer_required_properties:
     case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE:

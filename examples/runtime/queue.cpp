@@ -99,6 +99,7 @@ ref<_cl_command_queue> create_queue(cl_context context, cl_device_id device,
   queue->context = context;
   queue->device = device;
   queue->flags = flags;
+  context->queues.add(queue.get());
   return queue;
 }
 

@@ -26,6 +26,8 @@ struct task {
 }  // namespace icd
 
 struct _cl_command_queue : icd::object<_cl_command_queue, icd::kind::queue, CL_INVALID_COMMAND_QUEUE> {
+  ~_cl_command_queue() { context->queues.remove(this); }
+
   [[nodiscard]] bool profiles() const { return (flags & CL_QUEUE_PROFILING_ENABLE) != 0; }
 
   // Runs a light command and returns its code, if it has nothing to wait for. `work` runs under the queue's

@@ -1,6 +1,7 @@
 # Clients of the OpenCL API. Tests tagged [example] need the example runtime; all others run on the layer too.
 cltx_test_program(opencl_tests opencl/known_faults.cpp opencl/recorded_batches.cpp opencl/transfers.cpp opencl/model.cpp opencl/events.cpp
-                  opencl/callbacks.cpp opencl/example_runtime.cpp opencl/simulated_gpus.cpp opencl/layer.cpp)
+                  opencl/callbacks.cpp opencl/example_runtime.cpp opencl/simulated_gpus.cpp opencl/layer.cpp
+                  opencl/usm.cpp)
 target_link_libraries(opencl_tests PRIVATE cltx_model OpenCL::OpenCL ${CMAKE_DL_LIBS})
 add_dependencies(opencl_tests cltx_icd cltx_layer)
 
