@@ -145,14 +145,15 @@ CLTX_INLINE constexpr bool pixels_share_bytes(cl_image_format format) {
          (order >= CLTX_ORDER_YUYV && order <= CLTX_ORDER_VYUY);
 }
 
-// For such a format only.
-CLTX_OUTLINE constexpr pixel_block shared_block_of(cl_image_format format) {
-  if (format.image_channel_data_type == CLTX_UNSIGNED_INT_RAW10) return {4, 5};
-  if (format.image_channel_data_type == CLTX_UNSIGNED_INT_RAW12) return {2, 3};
-  return {2, 4};
-}
-
 // In bytes; 0 for a format that cltx does not know, or whose pixels share bytes.
 CLTX_OUTLINE constexpr std::size_t pixel_size(cl_image_format format) { return layout_of(format).size(); }
+
+// It has 0 bytes for a format that cltx does not know.
+CLTX_OUTLINE constexpr pixel_block block_of_format(cl_image_format format) {
+  if (!pixels_share_bytes(format)) return {1, pixel_size(format)};
+  if (format.image_channel_data_type == CLTX_UNSIGNED_INT_RAW10) return {4, 5};
+  if (format.image_channel_data_type == CLTX_UNSIGNED_INT_RAW12) return {2, 3};
+  return {2, 4};  // packed YUV
+}
 
 CLTX_END_NAMESPACE

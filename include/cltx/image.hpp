@@ -41,11 +41,9 @@ constexpr pixel_origin position(cl_mem_object_type type, const std::size_t* orig
 
 // From the format, or else one pixel of the size that the facts give. It has 0 bytes if neither tells.
 CLTX_INLINE constexpr pixel_block block_of(const image_like auto& image) {
-  if (pixels_share_bytes(image.format)) [[unlikely]]
-    return shared_block_of(image.format);
-  if (image.pixel_size != 0) [[likely]]
+  if (image.pixel_size != 0 && !pixels_share_bytes(image.format)) [[likely]]
     return {1, detail::to_size(image.pixel_size)};
-  return {1, pixel_size(image.format)};
+  return block_of_format(image.format);
 }
 
 // Where a runtime waives image.partial_block, an origin rounds down and a width up, which stays within the

@@ -20,7 +20,7 @@ struct live_map {
 
 TEST_CASE("the map table agrees with a list of byte sets") {
   const char pointers[5] = {};
-  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+  for (std::size_t seed = 0; seed < 40; ++seed) {
     test::dice dice{seed};
     cltx::map_table table;
     std::vector<live_map> list;
@@ -52,8 +52,9 @@ TEST_CASE("the map table agrees with a list of byte sets") {
         REQUIRE(bool{table.add(memory, range, writes ? CL_MAP_WRITE : CL_MAP_READ, pointer)} == conflicts);
         if (!conflicts) list.push_back(added);
       }
-      REQUIRE(table.count(memory, pointer) == std::ranges::count_if(list, is_meant));
-      REQUIRE(table.count(memory) == std::ranges::count(list, memory, &live_map::memory));
+      REQUIRE(table.count(memory, pointer) == static_cast<cl_uint>(std::ranges::count_if(list, is_meant)));
+      REQUIRE(table.count(memory) ==
+              static_cast<cl_uint>(std::ranges::count(list, memory, &live_map::memory)));
       if (step == 150) table = cltx::map_table{table};
     }
   }

@@ -8,6 +8,27 @@
 
 CLTX_BEGIN_NAMESPACE
 
+namespace detail {
+
+template <class Memory>
+CLTX_OUTLINE image_side<Memory> shared_image_side(Memory image, const image_facts& facts,
+                                                  const std::size_t* origin, const std::size_t* region) {
+  return make_image_side(image, facts, origin, region);
+}
+
+// Inlining saves about 60 instructions for a kilobyte of code, which is not worth it for a command recorded
+// once.
+template <class Call, class Memory>
+CLTX_INLINE inline image_side<Memory> side_for(Memory image, const image_facts& facts,
+                                               const std::size_t* origin, const std::size_t* region) {
+  if constexpr (Call::recorded)
+    return shared_image_side(image, facts, origin, region);
+  else
+    return make_image_side(image, facts, origin, region);
+}
+
+}  // namespace detail
+
 namespace kind {
 
 template <class Memory, direction Way>
@@ -23,7 +44,7 @@ struct read_write_image {
     const byte_region extent = bytes_of(facts, region);
     return call.submit(
         detail::directed_copy<Way>(CL_COMMAND_READ_IMAGE, CL_COMMAND_WRITE_IMAGE,
-                                   make_image_side(image, facts, origin, region),
+                                   detail::side_for<Call>(image, facts, origin, region),
                                    call.host(ptr, {0, axis_steps(facts.memory.type, given, extent)}), extent),
         blocking);
   }
@@ -37,9 +58,9 @@ struct copy_image {
     const image_facts source = call.image(src_image), destination = call.image(dst_image);
     if (auto found = validate_copy_image(call.queue, source, destination, src_origin, dst_origin, region))
       return found;
-    return call.submit(
-        copy_command{CL_COMMAND_COPY_IMAGE, make_image_side(src_image, source, src_origin, region),
-                     make_image_side(dst_image, destination, dst_origin, region), bytes_of(source, region)});
+    return call.submit(copy_command{
+        CL_COMMAND_COPY_IMAGE, detail::side_for<Call>(src_image, source, src_origin, region),
+        detail::side_for<Call>(dst_image, destination, dst_origin, region), bytes_of(source, region)});
   }
 };
 
@@ -54,7 +75,7 @@ violation copy_image_buffer(Call& call, Memory image, Memory buffer, const std::
   const layout packed{offset, byte_pitch{}.resolved(extent)};
   return call.submit(detail::directed_copy<Way>(CL_COMMAND_COPY_IMAGE_TO_BUFFER,
                                                 CL_COMMAND_COPY_BUFFER_TO_IMAGE,
-                                                make_image_side(image, pixels, origin, region),
+                                                detail::side_for<Call>(image, pixels, origin, region),
                                                 make_buffer_side(buffer, bytes, packed, extent), extent));
 }
 
@@ -84,7 +105,7 @@ struct fill_image {
     const image_facts facts = call.image(image);
     if (auto found = validate_fill_image(call.queue, facts, color, origin, region)) return found;
     return call.submit(fill_command<image_side<Memory>, fill_color>{
-        CL_COMMAND_FILL_IMAGE, make_image_side(image, facts, origin, region), bytes_of(facts, region),
+        CL_COMMAND_FILL_IMAGE, detail::side_for<Call>(image, facts, origin, region), bytes_of(facts, region),
         fill_color::from(facts.format, color)});
   }
 };
@@ -98,9 +119,9 @@ struct map_image {
     const image_facts facts = call.image(image);
     if (auto found = validate_map_image(call.queue, facts, flags, origin, region, row_pitch, slice_pitch))
       return found;
-    const auto command = make_map_command(CL_COMMAND_MAP_IMAGE, make_image_side(image, facts, origin, region),
-                                          bytes_of(facts, region), flags, facts.memory.flags,
-                                          image_range(facts, origin, pixel_region::from(region)));
+    const auto command = make_map_command(
+        CL_COMMAND_MAP_IMAGE, detail::side_for<Call>(image, facts, origin, region), bytes_of(facts, region),
+        flags, facts.memory.flags, image_range(facts, origin, pixel_region::from(region)));
     if (auto found = call.map(command, facts.memory.id, blocking)) return found;
     const byte_pitch pitch = call.mapped.pitch.resolved(in_bytes(command.side.region, command.side.block));
     *row_pitch = pitch.row;

@@ -56,7 +56,7 @@ CLTX_OUTLINE constexpr violation region_axis_by_axis(const queue_like auto& queu
   }
   if (!pixels_share_bytes(image.format)) [[likely]]
     return {};
-  const std::size_t block = shared_block_of(image.format).pixels;
+  const std::size_t block = block_of_format(image.format).pixels;
   CLTX_CHECK(require<rule::image_partial_block>(origin[0] % block == 0 && region[0] % block == 0, name,
                                                 origin[0], region[0], block));
   return {};
