@@ -51,7 +51,7 @@ class hazard_forest {
   step_number last_conflict(use side, step_number at_least) {
     const std::optional<seat>& own = seats_[side.number];
     if (!own) return at_least;
-    credit_ += credit_per_use;
+    credit_ += is_exact_ ? credit_per_use : credit_per_hostile_use;
     return search(nodes_[own->top], entries_[own->entry], at_least);
   }
 
@@ -69,6 +69,7 @@ class hazard_forest {
   // The searches' time is bounded by credit, in visits to nodes. Without credit a conflict is assumed, which
   // keeps the plans in their order.
   static constexpr std::size_t first_credit = std::size_t{1} << 16, credit_per_use = 192;
+  static constexpr std::size_t credit_per_hostile_use = 16;  // once the credit has run out, more seldom helps
   static constexpr std::size_t visits_per_comb_test = 4;
 
   struct entry {

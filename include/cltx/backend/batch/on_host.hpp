@@ -60,7 +60,14 @@ class host_step {
     for (const batch_item& item : items) run_plan(item);
   }
 
+  // The CPU's own prefetcher cannot know where the next plan is. More than one line of it gains nothing.
+  void prefetch_start(const batch_item& item) const {
+    if (item.is_fill()) return;
+    host::detail::prefetch(static_cast<const std::byte*>(batch_.source(item).host), item.plan.source.offset);
+  }
+
   CLTX_OUTLINE void run_plan(const batch_item& item) const {
+    if (&item != &items_.back()) prefetch_start(*(&item + 1));
     static_cast<void>(batch_.hand_to(alone_, item));
   }
 

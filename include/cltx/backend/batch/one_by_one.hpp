@@ -24,10 +24,9 @@ outcome run_one_by_one(Backend& engine, const prepared_batch<Handle>& batch) {
 template <class Completion>
 outcome abandon(command<Completion>& current, const Completion& under_way, outcome failure) {
   const auto own = take_turn(current);
-  if (own)
-    under_way.when_ended(make_job([held = own->held, code = failure.code] { held.finish(code); }));
-  else
-    current.done = under_way;
+  if (!own) current.done = under_way;
+  const Completion& held = own ? own->held : current.supplied;
+  if (!held.empty()) under_way.when_ended(make_job([held, code = failure.code] { held.finish(code); }));
   return failure;
 }
 
