@@ -22,12 +22,11 @@ finds() {
 copy=clEnqueueCopyBuffer
 finds accepts copy.overlap/$copy --rule 'copy.*'
 finds wrong_code copy.overlap/$copy --rule 'copy.*'
-finds stray_event copy.overlap/$copy --rule 'copy.*'
 finds refuses_empty refused.empty_transfer/$copy --rule 'buffer.*'
 finds loses_event missing_event.CopyBuffer/$copy --rule 'queue.*'
 finds marker_event wrong_event_type.CopyBuffer/$copy --rule 'queue.*'
 finds ignores_waits wrong_status.user_event/$copy --rule 'wait_list.*'
-finds maps_from_start wrong_bytes.MapBuffer/clEnqueueMapBuffer --rule 'map.*'
+finds maps_from_start wrong_bytes.MapBuffer/clEnqueueMapBuffer --rule 'buffer.*'
 finds maps_from_start wrong_pointer.MapBuffer/clEnqueueMapBuffer --rule 'sequence.runs' --sequences 300
 
 # The run goes on after a crash or a hang, which is one finding.

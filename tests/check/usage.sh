@@ -31,7 +31,7 @@ exits 2 "no case could be tried" --rule image.kernel_only
 OCL_ICD_VENDORS=$work exits 2 "offers no device"
 
 overlap=(--rule 'copy.*' --timeout 100)
-exits 0 "cltx host 2" "${overlap[@]}" --platform EXAMPLE --device 1
+exits 0 "cltx host 1" "${overlap[@]}" --platform EXAMPLE --device 1
 
 export CLTX_FAULT=accepts
 exits 1 "expected  CL_MEM_COPY_OVERLAP" "${overlap[@]}" --json a.json --junit a.xml --write-known known
@@ -46,3 +46,4 @@ exits 0 "Findings: 0." "${overlap[@]}" --command '*Image*'
 
 # What the specification leaves open is no finding.
 CLTX_FAULT=refuses_no_flags exits 0 "Findings: 0. Known: 0. Open matters: 1." --rule map.no_flags --timeout 100
+CLTX_FAULT=stray_event exits 0 event.written_on_failure "${overlap[@]}"

@@ -142,6 +142,8 @@ inline constexpr rule host_pending_memory{
 inline constexpr rule event_already_failed{
     "event.already_failed", CL_SUCCESS,
     "a call that does not block waits for an event that may have failed already"};
+inline constexpr rule event_written_on_failure{"event.written_on_failure", CL_SUCCESS,
+                                               "a call that fails changes its event argument"};
 inline constexpr rule event_after_failure{"event.after_failure", CL_SUCCESS,
                                           "the context is used after a command was terminated"};
 

@@ -227,7 +227,9 @@ void timeline::take(const step& next, const verdict& foreseen) {
       const step_set after = prerequisites(next, known).set(next.label);
       past_[next.label] = {next, after};
       enqueued |= after;
-      if (next.blocks()) {
+      // Older specifications let a blocking write return as soon as it had copied the host's bytes.
+      const bool may_return_early = device_.is_before(3, 0) && next.form().source == operand::host;
+      if (next.blocks() && !may_return_early) {
         known.ended |= after;
         flushed_ |= enqueued;
       }

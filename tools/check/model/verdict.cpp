@@ -329,11 +329,11 @@ class judgement {
 
   // Runtimes tend to fail at all calls that share one of these, so findings are grouped by them.
   [[nodiscard]] const char* trait() const {
-    if (is_recorded()) return "recorded";
     if (form_.has(role::size) && call_.region[0] == 0) return "empty_transfer";
     if (call_.count == 0) return "empty_list";
     for (const object_id id : call_.objects())
       if (whole_.objects[id].parent && whole_.objects[id].kind == storage::image) return "image_from_buffer";
+    if (is_recorded()) return "recorded";
     if (form_.does == effect::copy && call_.source.object == call_.target.object) return "same_object";
     for (const object_id id : call_.objects())
       if (whole_.objects[id].parent) return "sub_buffer";

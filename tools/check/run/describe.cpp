@@ -90,7 +90,9 @@ std::string action_text(const step& taken, const program& whole) {
     case action::marker: return "clEnqueueMarkerWithWaitList";
     case action::flush: return "clFlush";
     case action::finish: return "clFinish";
-    case action::create_user_event: return fmt::format("event{} = clCreateUserEvent", taken.label);
+    case action::create_user_event:
+      return fmt::format("event{} = clCreateUserEvent{}", taken.label,
+                         taken.status == CL_COMPLETE ? "" : ", which will fail");
     case action::set_user_event:
       return fmt::format("clSetUserEventStatus(event{}, {}){}", taken.subject,
                          whole.find(taken.subject)->status, taken.delayed ? " a little later" : "");

@@ -56,10 +56,16 @@ const char* symptom_text(symptom what) {
 
 }  // namespace
 
+const rule* open_matter(const script& prepared, const failure& found) {
+  // No event may be created, but there is no safe way to tell one from a stale handle.
+  if (found.what == symptom::stray_event) return &rules::event_written_on_failure;
+  if (found.what == symptom::wrong_event_type) return nullptr;  // whatever else is open about the call
+  return prepared.open_matter(found.step);
+}
+
 diagnosis diagnose(const script& prepared, const failure& found) {
   const std::size_t blamed = blame(prepared, found);
-  if (const rule* const open = prepared.open_matter(found.step))
-    return {open->id, open->condition, true, blamed};
+  if (const rule* const open = open_matter(prepared, found)) return {open->id, open->condition, true, blamed};
   const verdict& foreseen = prepared.verdicts[blamed];
   if (foreseen.is_refusal()) {
     const rule& broken = *foreseen.decisive()->applies;

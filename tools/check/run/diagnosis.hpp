@@ -12,6 +12,9 @@ struct diagnosis {
   std::size_t blamed = 0;  // the index of a call in the script
 };
 
+// Null if the specification rules the failure out.
+const rule* open_matter(const script& prepared, const failure& found);
+
 diagnosis diagnose(const script& prepared, const failure& found);
 
 // The program's objects and own steps, one to a line.

@@ -49,6 +49,7 @@ class surveyor {
     const std::vector<theme> themes = select_themes();
     const std::size_t total = cases.size() + themes.size();
     std::size_t done = 0;
+    has_sequences_ = !themes.empty();
     // Valid calls go first, before any invalid one can damage the process.
     for (const intent meant : {intent::passes, intent::breaks})
       for (const test_case& each : cases) {
@@ -108,22 +109,40 @@ class surveyor {
     return all;
   }
 
-  [[nodiscard]] std::string reason_to_skip(const test_case& next) const {
-    if (elapsed() > options_.budget) return "out of time; raise --seconds";
-    if (const std::string missing = device_.lacks(next.body); !missing.empty()) return "needs " + missing;
-    if (hanging_.contains({next.rule, next.meant})) return "another of its cases hung";
-    return {};
+  // Notes the reason if so.
+  bool must_skip(const test_case& next) {
+    const auto skip = [&](const std::string& reason, const std::string& name) {
+      made_.skipped[reason].insert(name);
+      return true;
+    };
+    if (const std::string missing = device_.lacks(next.body); !missing.empty()) {
+      // Naming every rule of a function that is missing altogether would bury the rest.
+      const step& call = last_call(next.body);
+      const bool lacks_function = (call.via == route::recorded && !device_.command_buffers) ||
+                                  (call.form().takes(operand::svm) && !device_.svm);
+      return skip("needs " + missing, lacks_function ? call.function_name() : next.rule);
+    }
+    // On a slow or brittle driver, the rules leave some time for the sequences.
+    constexpr double share_of_rules = 0.85;
+    const bool comes_last = next.meant == intent::sequence || !has_sequences_;
+    if (elapsed() > options_.budget * (comes_last ? 1 : share_of_rules))
+      return skip("out of time; raise --seconds", next.rule);
+    if (hanging_.contains({next.rule, next.meant})) return skip("another of its cases hung", next.rule);
+    return false;
+  }
+
+  // A crash costs a new process, and so may a call that is wrongly accepted. So a function breaks each rule
+  // only until that has happened once.
+  [[nodiscard]] std::string breach_of(const test_case& next) const {
+    const script prepared = prepare(next.body, device_).value();
+    const char* const standing = prepared.open_matter(prepared.last - 1) != nullptr ? " open " : " ";
+    return next.rule + standing + last_call(next.body).function_name();
   }
 
   void try_case(const test_case& next) {
-    if (const std::string reason = reason_to_skip(next); !reason.empty()) {
-      // Naming every rule of every clCommand function would bury the rest.
-      const bool is_recorded = next.meant != intent::sequence && last_call(next.body).via == route::recorded;
-      const bool by_function = is_recorded && !device_.command_buffers;
-      made_.skipped[reason].insert(by_function ? last_call(next.body).function_name() : next.rule);
-      return;
-    }
-    if (next.body.steps.empty()) return;
+    if (next.body.steps.empty() || must_skip(next)) return;
+    const std::string breach = next.meant == intent::breaks ? breach_of(next) : "";
+    if (costly_breaches_.contains(breach)) return;
     rule_tally& tally = made_.tallies[next.rule];
     // Many rules pass with the same plain call.
     if (next.meant == intent::passes && !tried_.insert(next.body).second) return;
@@ -138,6 +157,8 @@ class surveyor {
     }
     ++tally.tried;
     if (!found) return;
+    if (!breach.empty() && (found->what == symptom::crash || found->what == symptom::accepted))
+      costly_breaches_.insert(breach);
     if (found->what == symptom::hang) hanging_.insert({next.rule, next.meant});
     if (investigate(next, *found) != weight::open) ++tally.failed;
   }
@@ -199,7 +220,7 @@ class surveyor {
       return again && again->what == found.what &&
              (found.what != symptom::refused || again->got == found.got);
     };
-    const bool is_open = prepared.open_matter(found.step) != nullptr;
+    const bool is_open = open_matter(prepared, found) != nullptr;
     failure latest = found;
     bool is_familiar = false;  // one call is left, and it is known to fail in this way
     const program smallest = shrink(body, [&](const program& smaller) {
@@ -208,7 +229,7 @@ class surveyor {
       const std::optional<script> candidate = prepare(smaller, device_);
       if (!candidate || !keeps_verdicts(*candidate, prepared)) return false;
       const std::optional<failure> again = worker_.run(smaller, patience);
-      if (!is_same(again) || (candidate->open_matter(again->step) != nullptr) != is_open) return false;
+      if (!is_same(again) || (open_matter(*candidate, *again) != nullptr) != is_open) return false;
       latest = *again;
       is_familiar = smaller.steps.size() == 1 && is_listed(*candidate, latest);
       return true;
@@ -239,7 +260,9 @@ class surveyor {
   device_facts device_;
   clock::time_point start_ = clock::now();
   survey made_;
+  bool has_sequences_ = false;
   std::set<program> tried_;
+  std::set<std::string> costly_breaches_;
   std::set<std::pair<std::string, intent>> hanging_;
   std::set<std::string> faulty_calls_;  // a function's name and a trait
 };
