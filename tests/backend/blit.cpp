@@ -4,10 +4,9 @@
 
 #include <cltx/backend/blit.hpp>
 #include <cltx/backend/blit/opencl_launcher.hpp>
+#include <cltx/backend/check.hpp>
 #include <cltx/backend/policy.hpp>
 #include <cltx/backend/thread_scheduler.hpp>
-
-#include <set>
 
 namespace blit_tests {
 
@@ -17,7 +16,7 @@ using test::byte_vector;
 using cltx::blit::opencl_command, cltx::blit::opencl_completion;
 using memory = cltx::operand<cl_mem>;
 
-enum class kind { copy, fill, download, upload };
+enum class kind { copy, download, upload };
 enum class manner { waiting, scheduled, pinned };
 
 struct blit_fixture : test::fixture {
@@ -26,14 +25,11 @@ struct blit_fixture : test::fixture {
   cltx::thread_scheduler later;
   opencl_launcher launcher{opencl_launcher::dispatch_of(context.get()), context.get(), id};
   cltx::blit_backend<opencl_launcher> backend{launcher};
-  std::set<std::string> ways;
 
-  void check(kind what, const test::shape& s, const byte_vector& pattern, test::dice& dice,
-             manner how = manner::waiting) {
+  void check(kind what, const test::shape& s, test::dice& dice, manner how = manner::waiting) {
     byte_vector source = dice.bytes(s.from.end(s.region)), actual = dice.bytes(s.to.end(s.region) + 40),
                 expected = actual;
-    what == kind::fill ? test::oracle_fill(s, pattern, expected.data())
-                       : test::oracle_copy(s, source.data(), expected.data());
+    test::oracle_copy(s, source.data(), expected.data());
     const auto from = buffer_of(source), to = buffer_of(actual);
     // Memory that is only said to be pinned takes the same path.
     const auto host = [how](void* bytes) {
@@ -41,58 +37,77 @@ struct blit_fixture : test::fixture {
     };
     opencl_command command{.queue = q, .may_wait = how == manner::waiting, .scheduler = &later};
     const cltx::outcome result =
-        what == kind::fill
-            ? backend.fill(test::fill_plan_of(s, pattern), {to.get()}, command)
-            : backend.copy(test::copy_plan_of(s),
-                           what == kind::upload ? host(source.data()) : memory{from.get()},
-                           what == kind::download ? host(actual.data()) : memory{to.get()}, command);
+        backend.copy(test::copy_plan_of(s), what == kind::upload ? host(source.data()) : memory{from.get()},
+                     what == kind::download ? host(actual.data()) : memory{to.get()}, command);
     INFO("kind " << static_cast<int>(what) << ", " << s << ": " << result.reason);
     REQUIRE((result.accepted() && command.done.wait()));
     REQUIRE(test::first_difference(what == kind::download ? actual : contents(to.get()), expected) == -1);
-    ways.insert(result.reason);
   }
 };
 
-test::shape scaled_by(test::shape s, std::size_t unit) {
-  s.region[0] *= unit;
-  for (test::place* side : {&s.from, &s.to})
-    *side = {side->offset * unit, side->row * unit, side->slice * unit};
-  return s;
+cltx::check::rig<cl_mem, opencl_completion> rig_for(const test::fixture& f,
+                                                    std::vector<cltx::check::route> routes) {
+  const auto allocate = [&f](cltx::place where, const byte_vector& bytes) -> cltx::check::memory<cl_mem> {
+    if (where.is_pinned()) {  // memory that is only said to be pinned takes the same path
+      const auto host = std::make_shared<byte_vector>(bytes);
+      return {memory::pinned(host->data()), [host] { return *host; }};
+    }
+    const std::shared_ptr<_cl_mem> video = f.buffer_of(bytes);
+    return {video.get(), [&f, video, size = bytes.size()] {
+              byte_vector found(size);
+              client::check(clEnqueueReadBuffer(f.another_queue().get(), video.get(), CL_TRUE, 0, size,
+                                                found.data(), 0, nullptr, nullptr));
+              return found;
+            }};
+  };
+  return {
+      .routes = std::move(routes),
+      .fills = {},
+      .allocate = allocate,
+      .prototype = {.queue = f.q},
+      .open = [&f] { return opencl_completion::of(f.user_event().get()); },
+      .may_decline = false,
+      // PoCL 3.1 corrupts its heap when it terminates a command whose event nobody holds.
+      .fails_completions = !client::text_info(clGetDeviceInfo, f.id, CL_DRIVER_VERSION).starts_with("3.1")};
 }
 
-TEST_CASE_METHOD(blit_fixture, "every kernel matches the oracle") {
-  test::dice dice{9};
-  for (int round = 0; round < 1000; ++round) {
-    const std::size_t volume = round % 50 == 0 ? 3'000'000 : 20'000,
-                      unit = std::size_t{1} << dice.below(2) * dice.below(5);
-    check(kind::copy, scaled_by(dice.any_shape(volume / unit), unit), {}, dice);
-    const byte_vector pattern = dice.bytes(std::size_t{1} << dice.below(8));
-    test::shape s = scaled_by(dice.any_shape(volume / pattern.size()), pattern.size());
-    s.to.offset += dice.below(3);
-    check(kind::fill, s, pattern, dice);
-  }
-  CHECK(ways.size() == cltx::blit::kernel_names.size());
+constexpr cltx::place on_device = cltx::place::device();
+
+TEST_CASE_METHOD(blit_fixture, "every kernel keeps the promises") {
+  auto rig = rig_for(*this, {{on_device, on_device}});
+  rig.fills = {on_device};
+  rig.rounds = 600;
+  const cltx::check::report found = cltx::check_backend(backend, rig);
+  CHECK(found);
+  for (const char* const kernel : cltx::blit::kernel_names) CHECK(found.reasons.contains(kernel));
+  rig.rounds = 20;
+  rig.volume = 3'000'000;
+  CHECK(cltx::check_backend(backend, rig));
+
   // More rows than the grid has groups for.
-  check(kind::copy, {{129, 70'000, 1}, {0, 131, 0}, {1, 133, 0}}, {}, dice);
-  check(kind::copy, {{129, 2, 70'000}, {0, 131, 393}, {1, 133, 266}}, {}, dice);
+  test::dice dice{9};
+  check(kind::copy, {{129, 70'000, 1}, {0, 131, 0}, {1, 133, 0}}, dice);
+  check(kind::copy, {{129, 2, 70'000}, {0, 131, 393}, {1, 133, 266}}, dice);
 }
 
-TEST_CASE("staged copies match the oracle") {
+TEST_CASE("staged copies keep the promises") {
   blit_fixture f{GENERATE(cl_command_queue_properties{0},
                           cl_command_queue_properties{CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE})};
+  constexpr cltx::place pageable = cltx::place::pageable(), pinned = cltx::place::pinned();
+  CHECK(cltx::check_backend(
+      f.backend,
+      rig_for(f, {{pageable, on_device}, {on_device, pageable}, {pinned, on_device}, {on_device, pinned}})));
+
+  // More than the slots hold at once.
   test::dice dice{10};
-  const auto any_manner = [&] { return static_cast<manner>(dice.below(3)); };
-  for (const kind what : {kind::download, kind::upload}) {
-    for (int round = 0; round < 90; ++round) f.check(what, dice.any_shape(50'000), {}, dice, any_manner());
+  for (const kind what : {kind::download, kind::upload})
     for (const test::triple region :
          {test::triple{9'000'001, 1, 1}, {7, 1'300'000, 1}, {1'500'000, 3, 2}, {100, 300, 300}})
       f.check(what,
               {region,
                {3, region[0] + 1, (region[0] + 1) * (region[1] + 1)},
                {5, region[0] + 2, (region[0] + 2) * region[1]}},
-              {}, dice, any_manner());
-  }
-  CHECK(f.ways == std::set<std::string>{"left to the scheduler", "packed on the device", "staged"});
+              dice, static_cast<manner>(dice.below(3)));
 }
 
 TEST_CASE_METHOD(blit_fixture, "the blit backend declines what it must not or cannot do") {

@@ -9,16 +9,10 @@ static_assert(cltx::completion<completion>);
 static_assert(cltx::backend<cltx::hsa_backend<>, cltx::hsa::operand, command>);
 static_assert(cltx::thread_safe_backend<cltx::hsa_backend<>>);
 
-TEST_CASE("copies in every direction, and fills, match the oracle", "[any]") {
-  test::dice dice{11};
+TEST_CASE("copies in every direction, and fills, keep the promises", "[any]") {
   cltx::hsa_backend<> backend{machine(), GENERATE(true, false) ? cramped : cltx::hsa::settings{}};
-  const bool rects = has_rects(backend);
-  for (std::size_t round = 0; round < (rects ? 45 : 9); ++round) {
-    const std::size_t volume = rects ? 12000 : 3000;
-    for (const auto& [from, to] : all_directions()) check(backend, {dice.any_shape(volume), from, to, dice});
-    const byte_vector pattern = dice.bytes(round % 9 == 8 ? 3 : std::size_t{1} << round % 9);
-    check(backend, {dice.any_shape(volume, pattern.size()), pageable, gpu0, dice, pattern});
-  }
+  CHECK(cltx::check_backend(backend, has_rects(backend) ? rig_for(all_directions(), 30, 12000)
+                                                        : rig_for(all_directions(), 6, 3000)));
 }
 
 TEST_CASE("a fill longer than a slot keeps the phase of its pattern", "[any]") {

@@ -5,6 +5,7 @@
 #include "support/catch.hpp"
 #include "support/plans.hpp"
 
+#include <cltx/backend/check.hpp>
 #include <cltx/backend/hsa.hpp>
 #include <cltx/backend/thread_scheduler.hpp>
 
@@ -170,6 +171,26 @@ void check(auto& backend, transfer&& work) {
 inline std::vector<std::pair<place, place>> all_directions() {
   return {{pageable, gpu0}, {gpu0, pageable},   {pinned, last_gpu()}, {last_gpu(), pinned},
           {gpu0, gpu0},     {gpu0, last_gpu()}, {last_gpu(), gpu0}};
+}
+
+inline cltx::check::rig<void*, completion> rig_for(const std::vector<std::pair<place, place>>& directions,
+                                                   std::size_t rounds, std::size_t volume) {
+  std::vector<cltx::check::route> routes;
+  routes.reserve(directions.size());
+  for (const auto& [from, to] : directions) routes.push_back({from, to});
+  const auto allocate = [](place where, const byte_vector& bytes) -> cltx::check::memory<> {
+    const auto made = std::make_shared<buffer>(where, bytes);
+    return {made->at, [made] {
+              const std::span<const std::uint8_t> now = made->bytes();
+              return byte_vector(now.begin(), now.end());
+            }};
+  };
+  return {.routes = routes,
+          .fills = {gpu0},
+          .allocate = allocate,
+          .may_decline = false,
+          .rounds = rounds,
+          .volume = volume};
 }
 
 // Whether the machine has SDMA engines that copy rects, as the backend sees it.

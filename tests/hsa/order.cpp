@@ -40,36 +40,6 @@ TEST_CASE("a fill, a download and a host copy keep their order, and pass a failu
   CHECK(holds_only(second, fails ? 3 : 'z'));
 }
 
-TEST_CASE("every kind of transfer waits for its dependency, and moves nothing if that fails", "[any]") {
-  test::dice dice{21};
-  const bool fails = GENERATE(false, true);
-  cltx::hsa_backend<> backend{machine(), cramped};
-  cltx::thread_scheduler later;
-  std::deque<transfer> all;
-  for (const auto& [from, to] : all_directions())
-    for (const std::size_t staged_or_pinned : {std::size_t{900}, std::size_t{5000}})
-      all.emplace_back(one_row(staged_or_pinned), from, to, dice);
-  all.emplace_back(one_row(900), pageable, gpu0, dice, byte_vector{7});
-
-  const completion event = completion::open();
-  for (transfer& work : all) {
-    work.order = {.dependencies = {&event, 1}};
-    CHECK(work.start(backend).declined());  // it may not wait, and has no scheduler
-    work.order.scheduler = &later;
-    REQUIRE(work.start(backend).accepted());
-  }
-  let_engines_run();
-  for (const transfer& work : all) CHECK((!work.order.done.ended() && work.is_untouched()));
-  event.finish(fails ? CL_INVALID_VALUE : CL_SUCCESS);
-  for (const transfer& work : all) {
-    if (fails)
-      CHECK(
-          (!work.order.done.wait() && work.order.done.result() == failed_dependency && work.is_untouched()));
-    else
-      CHECK(work.ends_right());
-  }
-}
-
 TEST_CASE("a failed dependency fails the call, a failed predecessor does not", "[any]") {
   test::dice dice{22};
   cltx::hsa_backend<> backend{machine()};

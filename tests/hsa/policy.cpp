@@ -23,7 +23,7 @@ std::string taker(cltx::hsa_policy<>& backends, transfer&& work) {
   return choice.backend();
 }
 
-TEST_CASE("kernels match the oracle, at any address", "[any]") {
+TEST_CASE("kernels keep the promises, at any address", "[any]") {
   test::dice dice{51};
   cltx::hsa::aql_launcher launcher{machine(), cltx_amd_kernels()};
   INFO("CLTX_AMD_GPUS must list this machine's GPUs");
@@ -32,11 +32,7 @@ TEST_CASE("kernels match the oracle, at any address", "[any]") {
   std::vector<std::pair<place, place>> directions{{gpu0, gpu0}, {pinned, last_gpu()}, {last_gpu(), pinned}};
   if (cltx::hsa::can_access(machine().gpus.back(), machine().gpus[0]))
     directions.emplace_back(last_gpu(), gpu0);
-  for (std::size_t round = 0; round < 16; ++round) {
-    for (const auto& [from, to] : directions) check(kernels, {dice.any_shape(9000), from, to, dice});
-    const byte_vector pattern = dice.bytes(std::size_t{1} << round % 8);
-    check(kernels, {{{384, 5, 2}, {0, 384, 1920}, {round, 512, 3072}}, pageable, gpu0, dice, pattern});
-  }
+  CHECK(cltx::check_backend(kernels, rig_for(directions, 12, 9000)));
   check(kernels, {{{4, 700, 3}, {0, 8, 5600}, {4, 4, 2804}}, gpu0, gpu0, dice});  // several groups in y and z
 
   const buffer video{gpu0, byte_vector{0, 1, 2, 3, 4, 5, 6, 7}};

@@ -1,5 +1,5 @@
 # The contract of the backends, and the parts of them that need no device.
-cltx_test_program(contract_tests backend/policy.cpp backend/graphs.cpp backend/batch.cpp backend/c_batch.cpp backend/hsa_split.cpp)
+cltx_test_program(contract_tests backend/policy.cpp backend/check.cpp backend/graphs.cpp backend/batch.cpp backend/c_batch.cpp backend/hsa_split.cpp)
 cltx_add_c_library(cltx_c_batches BATCHES)
 target_compile_options(cltx_c_batches PRIVATE -O0)
 target_link_libraries(contract_tests PRIVATE cltx_c_batches)
