@@ -82,7 +82,7 @@ class basic_map_table {
   // that keeps other maps out never refuses a valid program.
   map_answer find(std::uintptr_t memory, const void* pointer) const noexcept {
     const mapping* const first = mappings_.first_from({memory, identity(pointer)});
-    if (pointer != nullptr && is_of(first, memory, pointer)) return {.ticket = first->key};
+    if (pointer != nullptr && is_of(first, memory, pointer)) return granted(first->key);
     return {broken<rule::map_not_mapped>("mapped_ptr", identity(pointer))};
   }
 
@@ -135,12 +135,21 @@ class basic_map_table {
   static constexpr violation out_of_memory{.code = CL_OUT_OF_HOST_MEMORY};
 
   struct mapping {
+    mapping(const map_ticket& ticket, Payload&& kept) : key{ticket}, payload{std::move(kept)} {}
+
     map_ticket key;
     detail::claimed_range::key_type claim;  // unless it is shared
     Payload payload;
 
     [[nodiscard]] cl_uint summary() const { return 1; }  // so that a subtree's summary is its count
   };
+
+  // Member by member, since GCC clears a whole answer with a slow string instruction.
+  static map_answer granted(const map_ticket& ticket) {
+    map_answer answer;
+    answer.ticket = ticket;
+    return answer;
+  }
 
   // A null `pointer` stands for any.
   static bool is_of(const mapping* live, std::uintptr_t memory, const void* pointer) {
@@ -156,16 +165,16 @@ class basic_map_table {
                    Payload payload) {
     if (const violation found = admits(range, flags)) return {found};
     const map_ticket ticket{memory, identity(pointer), !is_exclusive(range, flags), ++last_serial_};
-    auto entry = mappings_.make({ticket, {}, std::move(payload)});
+    auto entry = mappings_.make(ticket, std::move(payload));
     if (!entry) return {out_of_memory};
     if (!ticket.shared) {
-      auto claimed = claims_.make(detail::claimed_range{range});
+      auto claimed = claims_.make(range);
       if (!claimed) return {out_of_memory};
       entry->item.claim = claimed->item.key;
       claims_.insert(std::move(claimed));
     }
     mappings_.insert(std::move(entry));
-    return {.ticket = ticket};
+    return granted(ticket);
   }
 
   detail::summary_tree<mapping, Heap> mappings_;

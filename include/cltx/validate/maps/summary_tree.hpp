@@ -37,8 +37,11 @@ class summary_tree {
   };
   using owned_node = std::unique_ptr<node, free_node>;
   struct node {
+    // As an aggregate, GCC would first clear all of it with a slow string instruction.
+    explicit node(auto&&... parts) : item{std::forward<decltype(parts)>(parts)...}, summary{item.summary()} {}
+
     Item item;
-    summary_type summary = {};
+    summary_type summary;
     std::uint64_t priority = 0;
     owned_node left = {}, right = {};
   };
@@ -52,12 +55,12 @@ class summary_tree {
     return *this;
   }
 
-  // Null if there is no memory.
-  owned_node make(Item&& item) {
+  // An item of these parts; null if there is no memory.
+  owned_node make(auto&&... parts) {
     static_assert(alignof(node) <= alignof(std::max_align_t), "cltx: a payload must not be over-aligned");
     void* const block = spare_ ? spare_.release() : Heap::allocate(sizeof(node));
     if (block == nullptr) return nullptr;
-    return owned_node{new (block) node{std::move(item)}};
+    return owned_node{new (block) node{std::forward<decltype(parts)>(parts)...}};
   }
 
   // Keeps the memory for the next `make`, since programs map and unmap in turn. `unused` may be null.
