@@ -54,12 +54,14 @@ struct adapter {
     });
   }
 
-  static cltx::violation submit(const cltx::submission<>& envelope, const cltx::unmap_command<>& command) {
-    return violation_of([&] { return enqueue_unmap(envelope, command); });
+  static auto& map_table_of(cl_mem memory) { return memory->root().maps; }
+
+  static cl_int submit(const cltx::submission<>& envelope, const cltx::unmap_command<>& command) {
+    return code_of([&] { return enqueue_unmap(envelope, command); });
   }
 
-  static cltx::violation map(const cltx::submission<>& envelope, const auto& command, cltx::mapping& mapped) {
-    return violation_of([&] { return enqueue_map(envelope, command, mapped); });
+  static cl_int map(const cltx::submission<>& envelope, const auto& command, cltx::mapping& mapped) {
+    return code_of([&] { return enqueue_map(envelope, command, mapped); });
   }
 
   static cl_int record(const cltx::recording<>& envelope, const auto& command) {
@@ -80,13 +82,6 @@ struct adapter {
  private:
   static constexpr cltx::queue_facts invalid_queue{.invalid = true};
   static constexpr cltx::memory_facts invalid_memory{.type = 0};
-
-  static cltx::violation violation_of(const auto& action) {
-    cltx::violation found;
-    const cl_int code = code_of([&] { return (found = action()).code; });
-    found.code = code;
-    return found;
-  }
 
   static void report(cl_command_queue queue, const char* function, const cltx::violation& found) {
     code_of([&] {

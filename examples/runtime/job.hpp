@@ -80,14 +80,6 @@ inline empty_job make_job(const cltx::svm_unmap_command&) { return {}; }
 inline empty_job make_job(const cltx::usm_migrate_command&) { return {}; }
 inline empty_job make_job(const cltx::usm_advise_command&) { return {}; }
 
-template <class Job>
-struct retaining_job {
-  Job job;
-  std::vector<ref<_cl_mem>> operands = {};
-
-  cl_int operator()() const { return job(); }
-};
-
 std::vector<ref<_cl_mem>> memory_of(const auto& command) {
   std::vector<ref<_cl_mem>> operands;
   cltx::for_each_operand(command, [&](cltx::memory_use<cl_mem> used) { operands.emplace_back(used.memory); });
@@ -95,9 +87,8 @@ std::vector<ref<_cl_mem>> memory_of(const auto& command) {
 }
 
 // The job, keeping the command's memory objects alive.
-template <class Job>
-std::function<cl_int()> retaining(const auto& command, const Job& job) {
-  return retaining_job<Job>{job, memory_of(command)};
+std::function<cl_int()> retaining(const auto& command, const auto& job) {
+  return [job, operands = memory_of(command)] { return job(); };
 }
 
 // `stored()` returns the job in a form that can outlive the call.

@@ -1,7 +1,6 @@
-// Mapping and unmapping buffers and images.
+// Mapping and unmapping buffers and images. The shims keep the table of mappings, and apply its rules.
 #pragma once
 
-#include "api.hpp"
 #include "job.hpp"
 
 namespace icd {
@@ -16,43 +15,43 @@ cltx::layout layout_in_root(const Side& side) {
 }
 
 template <class Side>
-cltx::violation enqueue_map(const cltx::submission<>& envelope, const cltx::map_command<Side>& command,
-                            cltx::mapping& mapped) {
+cl_int enqueue_map(const cltx::submission<>& envelope, const cltx::map_command<Side>& command,
+                   cltx::mapping& mapped) {
   _cl_mem& root = command.side.memory->root();
-  const bool copied = root.start.host == nullptr;
-  const engine::operand view = copied ? root.mappings.host_copy(command.flags, root.facts.size) : root.start;
-  require(view.host != nullptr, CL_MAP_FAILURE);
   const cltx::layout at = layout_in_root(command.side);
-  mapped.pointer = engine::advanced(view, at.offset).host;
   if constexpr (std::same_as<Side, cltx::image_side<>>) mapped.pitch = pitch_of(command.side);
+  if (root.start.host != nullptr) {
+    mapped.pointer = engine::advanced(root.start, at.offset).host;
+    return enqueue(envelope, command, empty_job{});
+  }
 
-  const cltx::copy_plan plan = cltx::plan_copy(command.region, at, at);
-  write_backs written;
-  if (copied && cltx::map_writes(command.flags)) written.push_back(plan);
-  const auto make_visible = [&] {
-    if (!copied || command.flags == CL_MAP_WRITE_INVALIDATE_REGION)
-      return enqueue(envelope, command, empty_job{});
-    return enqueue(envelope, command, copy_job<>{plan, root.start, view});
+  const engine::operand copy = root.host_copy.start(command.flags, root.facts.size);
+  mapped.pointer = engine::advanced(copy, at.offset).host;
+  const cltx::copy_plan part = cltx::plan_copy(command.region, at, at);
+  const auto read = [&] {
+    if (command.flags == CL_MAP_WRITE_INVALIDATE_REGION) return enqueue(envelope, command, empty_job{});
+    return enqueue(envelope, command, copy_job<>{part, root.start, copy});
   };
-  return root.mappings.add(command.side.memory->facts.id, command.range, command.flags, mapped.pointer,
-                           std::move(written), make_visible);
+  if (!cltx::map_writes(command.flags)) return read();
+  root.host_copy.add_writer(command.side.memory, mapped.pointer, part, [&] { check(read()); });
+  return CL_SUCCESS;
 }
 
-inline cltx::violation enqueue_unmap(const cltx::submission<>& envelope,
-                                     const cltx::unmap_command<>& command) {
+inline cl_int enqueue_unmap(const cltx::submission<>& envelope, const cltx::unmap_command<>& command) {
   _cl_mem& root = command.memory->root();
-  return root.mappings.remove(command.memory->facts.id, command.pointer, [&](const write_backs& plans) {
-    if (plans.empty()) return enqueue(envelope, command, empty_job{});
-    const engine::operand& view = root.mappings.writers_copy();
-    if (plans.size() == 1) return enqueue(envelope, command, copy_job<>{plans.front(), view, root.start});
-    const auto write_all = [plans, view, storage = root.start] {
-      for (const cltx::copy_plan& plan : plans)
-        if (const cl_int code = engine::copy(plan, view, storage); code != CL_SUCCESS) return code;
+  if (root.start.host != nullptr) return enqueue(envelope, command, empty_job{});
+  const auto write_back = [&](const host_copy::plans& parts, const engine::operand& copy) {
+    if (parts.size() == 1)
+      return check(enqueue(envelope, command, copy_job<>{parts.front(), copy, root.start}));
+    const auto write_all = [parts, copy, storage = root.start] {
+      for (const cltx::copy_plan& part : parts) check(engine::copy(part, copy, storage));
       return CL_SUCCESS;
     };
-    envelope.queue->enqueue(envelope, command.type, {retaining(command, write_all), runs::on_a_worker});
-    return CL_SUCCESS;
-  });
+    const runs where = parts.empty() ? runs::at_once_if_ready : runs::on_a_worker;
+    envelope.queue->enqueue(envelope, command.type, {retaining(command, write_all), where});
+  };
+  root.host_copy.unmap(command.memory, command.pointer, write_back);
+  return CL_SUCCESS;
 }
 
 }  // namespace icd

@@ -5,7 +5,11 @@
 #include <bit>
 
 _cl_mem::~_cl_mem() {
-  if (parent) root().mappings.forget(facts.id);
+  if (parent) {
+    root().host_copy.forget(this);
+    const std::lock_guard lock{root().maps.mutex};
+    root().maps.table.forget(facts.id);
+  }
   on_destruction.run(this);
 }
 
@@ -103,7 +107,10 @@ cl_int memory_info(cl_mem handle, cl_mem_info name, cltx::info_query query) {
     case CL_MEM_USES_SVM_POINTER:
       return query.value<cl_bool>(is_buffer &&
                                   memory.context->find_svm(memory.host_ptr).kind == CLTX_POINTER_SVM);
-    case CL_MEM_MAP_COUNT: return query.value<cl_uint>(memory.root().mappings.count(memory.facts.id));
+    case CL_MEM_MAP_COUNT: {
+      const std::lock_guard lock{memory.root().maps.mutex};
+      return query.value<cl_uint>(memory.root().maps.table.count(memory.facts.id));
+    }
     default: return CL_INVALID_VALUE;
   }
 }

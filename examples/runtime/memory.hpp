@@ -2,9 +2,10 @@
 #pragma once
 
 #include "context.hpp"
-#include "mappings.hpp"
+#include "host_copy.hpp"
 
 #include <cltx/geometry.hpp>
+#include <cltx/validate/map_table.hpp>
 
 #include <memory>
 #include <string_view>
@@ -27,7 +28,8 @@ struct _cl_mem : icd::object<_cl_mem, icd::kind::memory, CL_INVALID_MEM_OBJECT> 
 
   // Only the root's are used.
   std::shared_ptr<std::byte> storage;
-  icd::mappings mappings;
+  cltx::guarded_map_table<std::mutex> maps;
+  icd::host_copy host_copy;
 };
 
 namespace icd {

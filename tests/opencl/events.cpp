@@ -112,6 +112,27 @@ TEST_CASE_METHOD(fixture, "a dependency that fails stops its commands, and their
   CHECK(contents(memory.get()) == byte_vector(4));
 }
 
+TEST_CASE_METHOD(fixture, "a map that fails late leaves the other mapping of its pointer alone",
+                 "[example]") {
+  const auto memory = buffer_of(byte_vector(4));
+  const auto map = [&](cl_map_flags flags, cl_uint count, const cl_event* wait_list) {
+    return clEnqueueMapBuffer(q, memory.get(), CL_TRUE, flags, 0, 4, count, wait_list, nullptr, nullptr);
+  };
+  void* const written = map(CL_MAP_WRITE, 0, nullptr);
+  REQUIRE(written != nullptr);
+  const event gate = user_event();
+  cl_event awaited = gate.get();
+  const std::jthread failer{[&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds{20});
+    clSetUserEventStatus(awaited, -5);
+  }};
+  CHECK(map(0, 1, &awaited) == nullptr);
+  CHECK(map(CL_MAP_WRITE, 0, nullptr) == nullptr);  // the first still keeps other writers out
+  std::memset(written, 'a', 4);
+  REQUIRE(clEnqueueUnmapMemObject(q, memory.get(), written, 0, nullptr, nullptr) == CL_SUCCESS);
+  CHECK(contents(memory.get()) == byte_vector(4, 'a'));
+}
+
 TEST_CASE("on an out-of-order queue a marker follows all before it, and holds up nothing", "[example]") {
   const fixture f{out_of_order};
   const auto memory = f.buffer_of(byte_vector(3));
