@@ -25,7 +25,7 @@ class scoped_lock {
 template <class Maps, class Ticket>
 struct pending_claim {
   Maps& maps;
-  Ticket ticket;
+  const Ticket& ticket;
   const void* mapped_at = nullptr;  // null if the range is to be left unmapped
 
   ~pending_claim() {

@@ -68,14 +68,10 @@ class basic_map_table {
 
   // Returns the mapping's new ticket. A null pointer makes it a claim again, which hides it from other
   // unmaps.
-  map_ticket bind(map_ticket ticket, const void* pointer) noexcept {
-    auto node = mappings_.extract(ticket);
-    ticket.pointer = identity(pointer);
-    if (node) {
-      node->item.key = ticket;
-      mappings_.insert(std::move(node));
-    }
-    return ticket;
+  map_ticket bind(const map_ticket& ticket, const void* pointer) noexcept {
+    const auto set_pointer = [pointer](map_ticket& key) { key.pointer = identity(pointer); };
+    mappings_.change_key(ticket, set_pointer);
+    return {ticket.memory, identity(pointer), ticket.shared, ticket.serial};
   }
 
   // The mapping that `remove` would end. A pointer cannot say which of its mappings is meant; choosing one

@@ -78,6 +78,16 @@ class summary_tree {
   // Null if no item has the key.
   owned_node extract(const key_type& key) noexcept { return extract_under(root_, key); }
 
+  // Calls `change(key)` on the item's own key, if an item has it. The summary must not depend on the key.
+  void change_key(const key_type& key, const auto& change) noexcept {
+    const bool is_alone = root_ && !root_->left && !root_->right;
+    if (is_alone && root_->item.key == key) return change(root_->item.key);
+    if (owned_node moved = extract(key)) {
+      change(moved->item.key);
+      insert(std::move(moved));
+    }
+  }
+
   // The first item whose key is not below `key`, or null. The caller must not change its key.
   [[nodiscard]] Item* first_from(const key_type& key) const noexcept {
     Item* first = nullptr;
