@@ -3,7 +3,9 @@
 
 #include <CL/cl_icd.h>
 
+#include <atomic>
 #include <functional>
+#include <thread>
 
 namespace layer_holding {
 
@@ -84,6 +86,41 @@ TEST_CASE_METHOD(three_buffers, "a lone transfer is not held back", "[layer]") {
     REQUIRE((has_arrived(0) && has_arrived(1) && has_arrived(2)));
     clFinish(q);
   }
+}
+
+TEST_CASE_METHOD(three_buffers, "a transfer in a run still waits for its wait list", "[layer]") {
+  const auto gate = user_event();
+  cl_event awaited = gate.get();
+  enqueue_run(2);
+  REQUIRE(clEnqueueCopyBuffer(q, buffers[0].get(), buffers[1].get(), 0, 0, 4, 1, &awaited, nullptr) ==
+          CL_SUCCESS);
+  std::atomic<bool> is_open = false;
+  const std::jthread opener{[&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds{100});
+    is_open = true;
+    clSetUserEventStatus(awaited, CL_COMPLETE);
+  }};
+  clFinish(q);
+  CHECK(is_open);
+}
+
+TEST_CASE_METHOD(three_buffers, "a run sees that a sub-buffer is part of its parent", "[layer]") {
+  constexpr std::size_t count = 16, each = 64;
+  const auto alias = sub_buffer(buffers[1].get(), 0, size);
+  const auto copy = [&](cl_mem from, cl_mem to, std::size_t at) {
+    client::check(clEnqueueCopyBuffer(q, from, to, at, at, each, 0, nullptr, nullptr));
+  };
+  // Taken for another buffer, the alias would be read in the first step, and the parent written in the
+  // second.
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::size_t at = 2 * each * i;
+    client::check(clEnqueueFillBuffer(q, buffers[0].get(), "a", 1, at, each, 0, nullptr, nullptr));
+    copy(buffers[0].get(), buffers[1].get(), at);
+    copy(alias.get(), buffers[2].get(), at);
+    std::memset(&expected[2][at], 'a', each);
+  }
+  clFinish(q);
+  CHECK(has_arrived(2));
 }
 
 // These two leave the process changed, so each is a test of its own.

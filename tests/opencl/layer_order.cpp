@@ -40,6 +40,63 @@ TEST_CASE_METHOD(fixture, "a failed dependency would reach every step of a comma
   clFinish(q);
 }
 
+TEST_CASE("the steps of a command follow each other on an out-of-order queue", "[layer]") {
+  const fixture f{CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE};
+  cltx::blit::opencl_command current{.queue = f.q};
+  for (const cl_uint expected : {0U, 1U}) {
+    enqueue_step(current, [&](cl_uint count, const cl_event* awaited, cl_event* made) {
+      CHECK(count == expected);
+      return dispatch_of(f.q).clEnqueueMarkerWithWaitList(f.q, count, awaited, made);
+    });
+  }
+  clFinish(f.q);
+}
+
+TEST_CASE_METHOD(fixture, "no turn is taken while a call passes, and a late failure is told once",
+                 "[layer]") {
+  cltx::blit::queue_order order{dispatch_of(q), q};
+  cltx::blit::opencl_command current{.queue = q};
+  current.queue.order = &order;
+  current.queue.needs_done = false;
+  order.pass([&] {
+    CHECK(!take_turn(current));
+    return CL_SUCCESS;
+  });
+  take_turn(current).value().held.finish(CL_OUT_OF_RESOURCES);
+  CHECK(order.finish() == CL_OUT_OF_RESOURCES);
+  CHECK(order.finish() == CL_SUCCESS);
+}
+
+// Not for PoCL, whose markers wait for the whole queue even with a wait list.
+TEST_CASE("a staged transfer on an out-of-order queue waits for no unrelated command", "[.][markers]") {
+  const fixture f{CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE};
+  const auto video = f.buffer(1), unrelated = f.buffer(1);
+  const event gate = f.user_event();
+  cl_event awaited = gate.get();
+  clEnqueueFillBuffer(f.q, unrelated.get(), "a", 1, 0, 1, 1, &awaited, nullptr);
+  const auto written = std::async(std::launch::async, [&] {
+    return clEnqueueWriteBuffer(f.q, video.get(), CL_TRUE, 0, 1, "b", 0, nullptr, nullptr);
+  });
+  CHECK(written.wait_for(std::chrono::seconds{10}) == std::future_status::ready);
+  clSetUserEventStatus(awaited, CL_COMPLETE);
+  clFinish(f.q);
+}
+
+TEST_CASE("a staged transfer's event starts with its first step, however often it is retained",
+          "[.][forced]") {
+  const fixture f{CL_QUEUE_PROFILING_ENABLE};
+  event written;
+  REQUIRE(clEnqueueWriteBuffer(f.q, f.buffer(1).get(), CL_TRUE, 0, 1, "a", 0, nullptr, event_out{written}) ==
+          CL_SUCCESS);
+  clRetainEvent(written.get());
+  clReleaseEvent(written.get());
+  const auto start = [&](auto* query) {
+    return client::info<cl_ulong>(query, written.get(), CL_PROFILING_COMMAND_START);
+  };
+  CHECK(start(clGetEventProfilingInfo) < start(dispatch_of(f.q).clGetEventProfilingInfo));
+  CHECK(type_of(clGetEventInfo, written) == CL_COMMAND_WRITE_BUFFER);
+}
+
 TEST_CASE("an empty transfer that is profiled is no marker, which on NVIDIA has no times", "[layer]") {
   const fixture f{CL_QUEUE_PROFILING_ENABLE};
   event written;

@@ -169,6 +169,24 @@ TEST_CASE_METHOD(fixture, "failed events and SVM bounds are seen", "[layer]") {
   CHECK(sentences[1].ends_with("[svm.out_of_bounds]"));
 }
 
+TEST_CASE_METHOD(fixture, "a freed SVM allocation has no bounds any more", "[layer]") {
+  const void* const freed = svm(64).get();
+  const std::size_t size = 65;
+  const void* pointers[] = {freed};
+  clEnqueueSVMMigrateMem(q, 1, pointers, &size, 0, 0, nullptr, nullptr);
+  clFinish(q);
+  CHECK(std::ranges::none_of(sentences,
+                             [](const auto& each) { return each.ends_with("[svm.out_of_bounds]"); }));
+}
+
+TEST_CASE_METHOD(fixture, "an image inherits the access that its buffer was created with", "[layer]") {
+  const auto pixels = buffer(64, CL_MEM_READ_ONLY);
+  cl_image_desc description = client::image_description(CL_MEM_OBJECT_IMAGE1D_BUFFER, {16, 1, 1});
+  description.buffer = pixels.get();
+  const auto view = image({CL_RGBA, CL_UNORM_INT8}, description);
+  CHECK((client::info<cl_mem_flags>(clGetMemObjectInfo, view.get(), CL_MEM_FLAGS) & CL_MEM_READ_ONLY) != 0);
+}
+
 TEST_CASE_METHOD(fixture, "a copy from a buffer with a content size moves only the content",
                  "[.][content_size]") {
   if (client::text_info(clGetDeviceInfo, id, CL_DEVICE_VERSION).find("PoCL") == std::string::npos)
