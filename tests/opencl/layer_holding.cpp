@@ -91,9 +91,14 @@ TEST_CASE_METHOD(three_buffers, "a lone transfer is not held back", "[layer]") {
 TEST_CASE_METHOD(three_buffers, "a transfer in a run still waits for its wait list", "[layer]") {
   const auto gate = user_event();
   cl_event awaited = gate.get();
-  enqueue_run(2);
-  REQUIRE(clEnqueueCopyBuffer(q, buffers[0].get(), buffers[1].get(), 0, 0, 4, 1, &awaited, nullptr) ==
-          CL_SUCCESS);
+  const auto copy = [&](cl_uint count, const cl_event* wait_list) {
+    client::check(
+        clEnqueueCopyBuffer(q, buffers[0].get(), buffers[1].get(), 0, 0, 4, count, wait_list, nullptr));
+  };
+  copy(0, nullptr);  // builds the kernel
+  clFinish(q);
+  copy(0, nullptr);
+  copy(1, &awaited);
   std::atomic<bool> is_open = false;
   const std::jthread opener{[&] {
     std::this_thread::sleep_for(std::chrono::milliseconds{100});

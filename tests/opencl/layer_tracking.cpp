@@ -5,6 +5,7 @@
 #include <CL/cl_icd.h>
 #include <dlfcn.h>
 
+#include <functional>
 #include <future>
 
 namespace layer_tracking {
@@ -64,7 +65,7 @@ TEST_CASE_METHOD(fixture, "a queue or a buffer from an extension is adopted", "[
 }
 
 TEST_CASE_METHOD(fixture, "a parent or a context that is released and fetched back still works", "[layer]") {
-  auto parent = buffer(4096);
+  auto parent = buffer(4096, CL_MEM_READ_ONLY);
   const auto child = sub_buffer(parent.get(), 0, 64);
   void* const mapped = map_for_writing(q, parent.get(), 1024);
   parent.reset();
@@ -73,6 +74,7 @@ TEST_CASE_METHOD(fixture, "a parent or a context that is released and fetched ba
   context.reset(client::info<cl_context>(clGetCommandQueueInfo, q, CL_QUEUE_CONTEXT));
   clRetainMemObject(parent.get());
   clRetainContext(context.get());
+  CHECK(client::info<cl_mem_flags>(clGetMemObjectInfo, parent.get(), CL_MEM_FLAGS) == CL_MEM_READ_ONLY);
   CHECK(unmap(another_queue().get(), parent.get(), mapped) == CL_SUCCESS);
   CHECK(unmap(q, parent.get(), map_for_writing(q, parent.get(), 1024)) == CL_SUCCESS);
 }
@@ -89,6 +91,40 @@ TEST_CASE_METHOD(fixture, "an image of a buffer leaves nothing for its successor
   for (int i = 0; i < 50; ++i) {
     static_cast<void>(image({CL_RGBA, CL_UNORM_INT8}, description));
     REQUIRE(contents(buffer_of(test::counting(256)).get()) == test::counting(256));
+  }
+}
+
+// As NVIDIA's driver does. The loader finds a driver's function through the handle.
+TEST_CASE_METHOD(fixture, "an end that is announced late or never harms no successor", "[.][forced]") {
+  using callback = void(CL_CALLBACK*)(cl_mem, void*);
+  static std::vector<std::function<void()>> overdue;
+  static cl_icd_dispatch tardy;
+  static const cl_icd_dispatch& original = driver_of(*this);
+  std::memcpy(&tardy, &original, offsetof(cl_icd_dispatch, clEnqueueSVMMigrateMem));
+  tardy.clSetMemObjectDestructorCallback = [](cl_mem memory, callback announce, void* data) {
+    overdue.emplace_back([=] { announce(memory, data); });
+    return CL_SUCCESS;
+  };
+  tardy.clCreateBuffer = [](auto... arguments) {
+    cl_mem made = original.clCreateBuffer(arguments...);
+    *reinterpret_cast<const cl_icd_dispatch**>(made) = &tardy;
+    return made;
+  };
+  auto*& table = *reinterpret_cast<const cl_icd_dispatch**>(context.get());
+  const auto leave_a_predecessor = [&] {
+    table = &tardy;
+    static_cast<void>(buffer(8, CL_MEM_WRITE_ONLY));
+    table = &original;
+  };
+  for (int i = 0; i < 50; ++i) {
+    leave_a_predecessor();
+    const client::owned<cl_mem> unseen{original.clCreateBuffer(context.get(), 0, 64, nullptr, nullptr)};
+    REQUIRE(clEnqueueFillBuffer(q, unseen.get(), "a", 1, 0, 64, 0, nullptr, nullptr) == CL_SUCCESS);
+    clFinish(q);
+    leave_a_predecessor();
+    const auto seen = buffer(64, CL_MEM_READ_ONLY);
+    for (const auto& announce : std::exchange(overdue, {})) announce();
+    REQUIRE(client::info<cl_mem_flags>(clGetMemObjectInfo, seen.get(), CL_MEM_FLAGS) == CL_MEM_READ_ONLY);
   }
 }
 

@@ -136,20 +136,22 @@ class adapter {
     return CL_SUCCESS;
   }
 
-  // With the flags that 0 stands for, since NVIDIA would take that as read only.
   template <class Side>
-  static cl_int map_in_driver(const cltx::submission<>& envelope, const cltx::map_command<Side>& map,
-                              cltx::mapping& mapped) {
+  cl_int map_in_driver(const cltx::submission<>& envelope, const cltx::map_command<Side>& map,
+                       cltx::mapping& mapped) const {
+    // Flags of 0 are spelt out only where that is needed: a driver may refuse overlapping maps for writing.
+    const bool given_no_flags = map.range.bytes.region.empty() && !map.region.empty();
+    const cl_map_flags flags = given_no_flags && !faults().reads_only_without_map_flags ? 0 : map.flags;
     const auto count = static_cast<cl_uint>(envelope.wait_list.size());
     cl_int code = CL_SUCCESS;
     if constexpr (is_image<Side>) {
       const api_box box{map.side};
       mapped.pointer = driver.clEnqueueMapImage(
-          envelope.queue, map.side.memory, envelope.blocking, map.flags, box.origin.data(), box.region.data(),
+          envelope.queue, map.side.memory, envelope.blocking, flags, box.origin.data(), box.region.data(),
           &mapped.pitch.row, &mapped.pitch.slice, count, envelope.wait_list.data(), envelope.event, &code);
     } else {
-      mapped.pointer = driver.clEnqueueMapBuffer(envelope.queue, map.side.memory, envelope.blocking,
-                                                 map.flags, map.side.at.offset, map.region.width, count,
+      mapped.pointer = driver.clEnqueueMapBuffer(envelope.queue, map.side.memory, envelope.blocking, flags,
+                                                 map.side.at.offset, map.region.width, count,
                                                  envelope.wait_list.data(), envelope.event, &code);
     }
     return code;

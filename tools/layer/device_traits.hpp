@@ -11,10 +11,11 @@ enum class fast_path { none, blit, host };
 
 // The faults of a driver that cannot be seen from a call's result. "Old" is PoCL before 7; 3.1 has them.
 struct quirks {
-  bool confuses_layers = false;              // NVIDIA, in copies of image arrays
-  bool blocks_in_3d_fills = false;           // NVIDIA, until the queue has drained
-  bool truncates_colors = false;             // PoCL
-  bool crashes_on_sub_buffer_rects = false;  // old PoCL, also in image copies
+  bool confuses_layers = false;               // NVIDIA, in copies of image arrays
+  bool blocks_in_3d_fills = false;            // NVIDIA, until the queue has drained
+  bool reads_only_without_map_flags = false;  // NVIDIA
+  bool truncates_colors = false;              // PoCL
+  bool crashes_on_sub_buffer_rects = false;   // old PoCL, also in image copies
 };
 
 // What a driver's native kernels are known, or have been probed, to get right.

@@ -8,52 +8,115 @@
 #include <cstring>
 #include <memory>
 #include <mutex>
+#include <tuple>
 #include <unordered_map>
 
 namespace layer {
 
 namespace {
 
+// Tells an object from earlier ones at its address.
+using serial_number = std::uintptr_t;
+
+auto outline_of(const cltx::image_facts& facts) {
+  const cltx::memory_facts& memory = facts.memory;
+  return std::tuple{memory.context,
+                    memory.type,
+                    memory.size,
+                    memory.flags,
+                    memory.root,
+                    memory.offset,
+                    facts.format.image_channel_order,
+                    facts.format.image_channel_data_type,
+                    facts.width,
+                    facts.height,
+                    facts.depth,
+                    facts.layers,
+                    facts.buffer,
+                    facts.row_pitch};
+}
+
+// Drivers announce an object's end late (NVIDIA) or never (PoCL, for an image of a buffer). So what is known
+// of an object that the application has released is kept, but not trusted until it has been checked.
 class memory_table {
  public:
-  // Each thread remembers its last few answers until any object is destroyed, because a lock costs a share of
+  // Each thread remembers its last few answers until any object goes, because a lock costs a share of
   // a small transfer's time.
   memory_state* find(cl_mem memory) {
     thread_local recent_answers recent;
-    if (const std::size_t now = destroyed_.load(std::memory_order_acquire); recent.destroyed != now)
+    if (const std::size_t now = departures_.load(std::memory_order_acquire); recent.departures != now)
       recent = {now};
     for (const auto& [known, state] : recent.answers)
       if (known == memory) return state;
     const std::lock_guard lock{mutex_};
-    const auto found = states_.find(memory);
-    if (found == states_.end()) return nullptr;
-    recent.answers[recent.next++ % recent.answers.size()] = {memory, found->second.get()};
-    return found->second.get();
+    const auto found = entries_.find(memory);
+    if (found == entries_.end() || found->second.references == 0) return nullptr;
+    recent.answers[recent.next++ % recent.answers.size()] = {memory, found->second.state.get()};
+    return found->second.state.get();
   }
 
-  // If another thread was quicker, its state counts.
-  void add(cl_mem memory, std::unique_ptr<memory_state> state) {
+  // For an object that the driver has just made.
+  void add(cl_mem memory, serial_number serial, std::unique_ptr<memory_state> state) {
     const std::lock_guard lock{mutex_};
-    states_.try_emplace(memory, std::move(state));
+    entry& known = entries_[memory];
+    if (known.state) discard(memory, known);
+    known = {std::move(state), serial, 1};
   }
 
-  // False if the object was not known.
-  bool remove(cl_mem memory) {
+  // For one that was made out of the layer's sight, or was released and has been fetched back.
+  void adopt(cl_mem memory, serial_number serial, std::unique_ptr<memory_state> state) {
     const std::lock_guard lock{mutex_};
-    if (states_.erase(memory) == 0) return false;
-    ++destroyed_;
+    entry& known = entries_[memory];
+    if (known.references > 0) return;  // another thread was quicker
+    if (known.state && outline_of(known.state->facts) != outline_of(state->facts)) discard(memory, known);
+    known = {known.state ? std::move(known.state) : std::move(state), serial, 1};
+  }
+
+  // False unless the application is known to hold the object.
+  bool retain(cl_mem memory) {
+    const std::lock_guard lock{mutex_};
+    const auto found = entries_.find(memory);
+    if (found == entries_.end() || found->second.references == 0) return false;
+    ++found->second.references;
     return true;
   }
 
+  void release(cl_mem memory) {
+    const std::lock_guard lock{mutex_};
+    const auto found = entries_.find(memory);
+    if (found == entries_.end() || found->second.references == 0) return;
+    if (--found->second.references == 0) ++departures_;
+  }
+
+  void remove(cl_mem memory, serial_number serial) {
+    const std::lock_guard lock{mutex_};
+    const auto found = entries_.find(memory);
+    if (found == entries_.end() || found->second.serial != serial) return;
+    discard(memory, found->second);
+    entries_.erase(found);
+  }
+
  private:
+  struct entry {
+    std::unique_ptr<memory_state> state;
+    serial_number serial = 0;
+    std::size_t references = 0;  // the application's
+  };
+
   struct recent_answers {
-    std::size_t destroyed = 0, next = 0;
+    std::size_t departures = 0, next = 0;
     std::array<std::pair<cl_mem, memory_state*>, 4> answers{};
   };
 
+  void discard(cl_mem memory, entry& known) {
+    ++departures_;
+    known.state.reset();
+    mappings::all().forget(memory);
+  }
+
   std::mutex mutex_;
-  std::unordered_map<cl_mem, std::unique_ptr<memory_state>> states_;
-  std::atomic<std::size_t> destroyed_ = 0;
+  std::unordered_map<cl_mem, entry> entries_;
+  std::atomic<std::size_t> departures_ = 0;
 };
 
 memory_table& memories() { return everlasting<memory_table>(); }
@@ -97,27 +160,36 @@ cltx::image_facts ask_driver_about(cl_mem handle) {
           .slice_pitch = on_buffer ? image(CL_IMAGE_SLICE_PITCH) : 0};
 }
 
-void CL_CALLBACK forget(cl_mem memory, void* /*user_data*/) {
-  if (memories().remove(memory)) mappings::all().forget(memory);
+void CL_CALLBACK forget(cl_mem memory, void* serial) {
+  memories().remove(memory, reinterpret_cast<serial_number>(serial));
 }
 
-bool remember(cl_mem memory, const auto& complete) {
+// `enter(serial, state)` puts the object into the table.
+bool remember(cl_mem memory, const auto& enter) {
+  static std::atomic<serial_number> last_serial = 0;
   const cltx::image_facts facts = ask_driver_about(memory);
   if (facts.memory.type == 0) return false;
-  if (driver.clSetMemObjectDestructorCallback(memory, forget, nullptr) != CL_SUCCESS) return false;
+  const serial_number serial = ++last_serial;
+  if (driver.clSetMemObjectDestructorCallback(memory, forget, reinterpret_cast<void*>(serial)) != CL_SUCCESS)
+    return false;
   return attempt([&] {
     auto state = std::make_unique<memory_state>();
     state->facts = facts;
-    complete(*state);
-    memories().add(memory, std::move(state));
+    enter(serial, std::move(state));
   });
+}
+
+cl_int CL_API_CALL retain_memory(cl_mem memory) {
+  const cl_int code = driver.clRetainMemObject(memory);
+  if (code == CL_SUCCESS && !memories().retain(memory)) find_memory(memory);
+  return code;
 }
 
 cl_int CL_API_CALL memory_info(cl_mem memory, cl_mem_info name, std::size_t capacity, void* value,
                                std::size_t* size_ret) {
   const cl_int code = driver.clGetMemObjectInfo(memory, name, capacity, value, size_ret);
   if (code != CL_SUCCESS || name != CL_MEM_FLAGS || value == nullptr) return code;
-  const memory_state* const known = memories().find(memory);
+  const memory_state* const known = find_memory(memory);
   if (known == nullptr || known->hidden_flags == 0) return code;
   cl_mem_flags flags = known->facts.memory.flags | known->hidden_flags;
   if (cltx::kernel_access_of(flags) != cltx::kernel_access::read_write)
@@ -129,16 +201,21 @@ cl_int CL_API_CALL memory_info(cl_mem memory, cl_mem_info name, std::size_t capa
 }  // namespace
 
 bool track(cl_mem memory, cl_mem_flags hidden_flags) noexcept {
-  // An earlier object at this address may have gone unannounced, as PoCL's images of buffers do.
-  forget(memory, nullptr);
-  return remember(memory, [&](memory_state& state) { state.hidden_flags = hidden_flags; });
+  return remember(memory, [&](serial_number serial, std::unique_ptr<memory_state> state) {
+    state->hidden_flags = hidden_flags;
+    memories().add(memory, serial, std::move(state));
+  });
 }
+
+void note_release(cl_mem memory) noexcept { memories().release(memory); }
 
 memory_state* find_memory(cl_mem memory) noexcept {
   if (memory == nullptr) return nullptr;
   if (memory_state* const known = memories().find(memory)) return known;
-  // Only an extension could have made it.
-  remember(memory, [](memory_state& state) { state.is_special = true; });
+  remember(memory, [&](serial_number serial, std::unique_ptr<memory_state> state) {
+    state->is_special = true;  // if it is new, only an extension could have made it
+    memories().adopt(memory, serial, std::move(state));
+  });
   return memories().find(memory);
 }
 
@@ -152,6 +229,9 @@ cltx::memory_facts describe(cl_mem memory) noexcept {
   return known != nullptr ? known->facts.memory : ask_driver_about(memory).memory;
 }
 
-void install_memory_queries(cl_icd_dispatch& table) { table.clGetMemObjectInfo = memory_info; }
+void install_memory_queries(cl_icd_dispatch& table) {
+  table.clGetMemObjectInfo = memory_info;
+  table.clRetainMemObject = retain_memory;
+}
 
 }  // namespace layer

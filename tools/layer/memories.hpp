@@ -29,6 +29,9 @@ cltx::memory_facts describe(cl_mem memory) noexcept;
 // For an object that the driver has just made; false if it cannot be tracked.
 bool track(cl_mem memory, cl_mem_flags hidden_flags = 0) noexcept;
 
+// Before the application's release reaches the driver.
+void note_release(cl_mem memory) noexcept;
+
 void install_memory_queries(cl_icd_dispatch& table);
 
 }  // namespace layer

@@ -1,5 +1,6 @@
 #include "queues.hpp"
 
+#include "memories.hpp"
 #include "registry.hpp"
 
 #include <cltx/validate/message.hpp>
@@ -145,6 +146,7 @@ cl_int CL_API_CALL release_memory(cl_mem memory) {
     for (const auto& state : queues().all()) state->held.submit();
   };
   if (held_run::open_runs != 0 && !attempt(submit_runs)) return CL_OUT_OF_HOST_MEMORY;
+  note_release(memory);
   return driver.clReleaseMemObject(memory);
 }
 
