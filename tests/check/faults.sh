@@ -16,7 +16,12 @@ finds() {
   if [ $status -ne 1 ] || ! grep -qx "$finding" found; then cat "$fault.txt" && exit 1; fi
   cc -Wall -Wextra -Werror "${finding%/*}.c" -lOpenCL -pthread -o reproducer
   ./reproducer 2>/dev/null | grep passed
-  if CLTX_FAULT=$fault timeout 1 ./reproducer 2>/dev/null; then exit 1; fi
+  local limit=100 expected=1
+  [ "$fault" != crashes ] || expected=137
+  [ "$fault" != hangs ] || { limit=1 && expected=124; }
+  status=0
+  CLTX_FAULT=$fault timeout $limit ./reproducer 2>/dev/null || status=$?
+  [ $status -eq $expected ]
 }
 
 copy=clEnqueueCopyBuffer
@@ -27,7 +32,7 @@ finds loses_event missing_event.CopyBuffer/$copy --rule 'queue.*'
 finds marker_event wrong_event_type.CopyBuffer/$copy --rule 'queue.*'
 finds ignores_waits wrong_status.user_event/$copy --rule 'wait_list.*'
 finds maps_from_start wrong_bytes.MapBuffer/clEnqueueMapBuffer --rule 'buffer.*'
-finds maps_from_start wrong_pointer.MapBuffer/clEnqueueMapBuffer --rule 'sequence.runs' --sequences 300
+finds maps_from_start wrong_pointer.MapBuffer/clEnqueueMapBuffer --rule 'buffer.*'
 
 # The run goes on after a crash or a hang, which is one finding.
 finds crashes memory.invalid/$copy --rule 'memory.*' --json crashes.json

@@ -26,6 +26,10 @@ dpkg-deb -x packages/libcltx-dev_*.deb deb
 [ -f deb/usr/include/cltx/cltx.hpp ]
 OCL_ICD_VENDORS=$(find "$work/prefix" -name libcltx_icd.so) OPENCL_LAYERS=$(find "$work/prefix" -name libcltx_layer.so) \
   "$build/bin/diagnostic" | grep row_pitch_too_small
+if [ -x "$build/bin/cltx_check" ]; then
+  [ -x deb/usr/bin/cltx_check ]
+  OCL_ICD_VENDORS=$(find "$work/prefix" -name libcltx_icd.so) prefix/bin/cltx_check --rule 'copy.*' --timeout 100
+fi
 
 bare=(-DCMAKE_DISABLE_FIND_PACKAGE_fmt=ON -DCMAKE_DISABLE_FIND_PACKAGE_TBB=ON -DCMAKE_DISABLE_FIND_PACKAGE_OpenMP=ON)
 consume installed -DFROM=package -DCMAKE_PREFIX_PATH="$work/prefix" -DTARGETS=cltx::core "${bare[@]}"

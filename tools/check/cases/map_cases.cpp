@@ -33,6 +33,16 @@ void add_second_mapping(case_book& book) {
   });
 }
 
+// The pointer must then be the region's own address in that memory.
+void add_borrowed_memory(case_book& book) {
+  book.passes(book.form.takes(operand::image) ? rules::image_out_of_bounds : rules::buffer_out_of_bounds,
+              [](draft& d) {
+                d.object_at(end::target).flags = CL_MEM_USE_HOST_PTR;
+                d.call.target.origin[0] = 1;
+                if (d.call.form().takes(operand::image)) d.call.target.origin[1] = 2;
+              });
+}
+
 void add_unmapping(case_book& book) {
   book.passes(rules::map_not_mapped);
   book.breaks(rules::map_not_mapped, [](draft& d) { d.call.mistake = flaw::stray_mapped_pointer; });
@@ -49,7 +59,10 @@ void add_unmapping(case_book& book) {
 
 void add_map_cases(case_book& book) {
   if (book.form.does == effect::map) add_flags(book);
-  if (book.form.returns_pointer()) add_second_mapping(book);
+  if (book.form.returns_pointer()) {
+    add_second_mapping(book);
+    add_borrowed_memory(book);
+  }
   if (book.form.id == command::unmap) add_unmapping(book);
 }
 
