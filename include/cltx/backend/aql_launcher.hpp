@@ -4,11 +4,14 @@
 
 #include <cltx/backend/aql/queue.hpp>
 #include <cltx/backend/aql/tables.hpp>
+#include <cltx/backend/hsa/settings.hpp>
 
 #include <algorithm>
+#include <functional>
 #include <memory>
 #include <span>
 #include <utility>
+#include <vector>
 
 CLTX_BEGIN_NAMESPACE
 namespace hsa {
@@ -31,10 +34,13 @@ class aql_launcher {
 
   [[nodiscard]] bool has_kernels(std::size_t gpu) const { return gpu < queues_.size() && queues_[gpu]; }
 
-  [[nodiscard]] const hsa::devices& devices() const { return devices_; }
-
-  // For hsa_backend: one for each GPU, and null where it has no kernels.
-  [[nodiscard]] const detail::kernel_queues& queues() const { return queues_; }
+  // For settings::rect_kernels. They keep their queues alive.
+  [[nodiscard]] std::vector<rect_kernel> rect_kernels() const {
+    std::vector<rect_kernel> all(queues_.size());
+    for (std::size_t gpu = 0; gpu < all.size(); ++gpu)
+      if (has_kernels(gpu)) all[gpu] = std::bind_front(&detail::kernel_queue::copy, queues_[gpu]);
+    return all;
+  }
 
   [[nodiscard]] const aql_tables& tables() const { return tables_; }
 
@@ -83,7 +89,7 @@ class aql_launcher {
   }
 
   hsa::devices devices_;
-  detail::kernel_queues queues_;
+  std::vector<std::shared_ptr<detail::kernel_queue>> queues_;
   aql_tables tables_;
 };
 

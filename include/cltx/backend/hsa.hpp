@@ -2,7 +2,6 @@
 // hardware. docs/hsa.md is its manual.
 #pragma once
 
-#include <cltx/backend/aql_launcher.hpp>
 #include <cltx/backend/host.hpp>
 #include <cltx/backend/hsa/batches.hpp>
 #include <cltx/backend/hsa/indirect.hpp>
@@ -24,13 +23,6 @@ class hsa_backend {
 
   explicit hsa_backend(hsa::devices borrowed, hsa::settings tuning = {}, Host cpu = Host{})
       : shared_{std::make_shared<hsa::detail::resources>(std::move(borrowed), std::move(tuning))},
-        cpu_{std::move(cpu)} {}
-
-  // On the launcher's devices. Where SDMA copies no rects, its kernels move rows to and from the staging
-  // slots.
-  explicit hsa_backend(const hsa::aql_launcher& kernels, hsa::settings tuning = {}, Host cpu = Host{})
-      : shared_{std::make_shared<hsa::detail::resources>(kernels.devices(), std::move(tuning),
-                                                         kernels.queues())},
         cpu_{std::move(cpu)} {}
 
   outcome suits(const copy_plan& plan, const hsa::operand& source, const hsa::operand& destination) const {

@@ -35,6 +35,11 @@ struct host_last : Host {
 
 // A base class, so that the launcher is made before the backend that refers to it.
 struct with_launcher {
+  [[nodiscard]] settings with_kernels(settings tuning) const {
+    if (tuning.rect_kernels.empty()) tuning.rect_kernels = launcher.rect_kernels();
+    return tuning;
+  }
+
   aql_launcher launcher;
 };
 
@@ -51,7 +56,8 @@ class hsa_policy : private hsa::detail::with_launcher, public hsa::detail::three
              hsa::settings tuning = {}, const Host& cpu = Host{})
       : with_launcher{{borrowed, kernels}},
         hsa::detail::three_backends<Host>{blit_backend<hsa::aql_launcher, Host>{launcher, {}, cpu},
-                                          hsa_backend<Host>{launcher, std::move(tuning), cpu}, cpu} {}
+                                          hsa_backend<Host>{borrowed, with_kernels(std::move(tuning)), cpu},
+                                          cpu} {}
   hsa_policy(const hsa_policy&) = delete;
 
   [[nodiscard]] bool has_kernels(std::size_t gpu) const { return launcher.has_kernels(gpu); }

@@ -14,7 +14,6 @@
 #include <memory>
 #include <new>
 #include <span>
-#include <vector>
 
 CLTX_BEGIN_NAMESPACE
 namespace hsa::detail {
@@ -130,8 +129,6 @@ class kernel_queue {
   std::unique_ptr<hsa_queue_t, hsa_status_t (*)(hsa_queue_t*)> queue_{nullptr, hsa_queue_destroy};
   route calls_;  // last, since its destructor waits for the kernels
 };
-
-using kernel_queues = std::vector<std::shared_ptr<kernel_queue>>;
 
 }  // namespace hsa::detail
 CLTX_END_NAMESPACE

@@ -1,7 +1,6 @@
 // A staging lane: slots of pinned memory, each with the engine's last use of it.
 #pragma once
 
-#include <cltx/backend/aql/queue.hpp>
 #include <cltx/backend/hsa/engine.hpp>
 
 #include <array>
@@ -16,19 +15,19 @@ namespace hsa::detail {
 struct link {
   // An engine without rects takes a call for each row, and a kernel one launch for all.
   [[nodiscard]] bool uses_kernel(const copy_plan& plan) const {
-    return kernels != nullptr && plan.region.height > 1 && !copier.copies_rects();
+    return kernel != nullptr && plan.region.height > 1 && !copier.copies_rects();
   }
 
   void submit(const copy_plan& plan, const void* source, const void* destination,
               const completion& held) const {
     if (uses_kernel(plan))
-      kernels->copy(plan, source, destination, held);
+      kernel(plan, source, destination, held);
     else
       copier.submit(plan, source, destination, held);
   }
 
   engine& copier;
-  kernel_queue* kernels;  // the GPU's, if it has any
+  const rect_kernel& kernel;  // empty if the GPU has none
 };
 
 // Starts one part of a transfer, and makes `done` its completion.

@@ -18,9 +18,8 @@ namespace hsa::detail {
 // Thread-safe. Making it submits nothing.
 class resources {
  public:
-  resources(hsa::devices borrowed, hsa::settings tuning, kernel_queues kernels = {})
-      : devices{std::move(borrowed)}, settings{usable(std::move(tuning))}, kernels_{std::move(kernels)} {
-    kernels_.resize(devices.gpus.size());
+  resources(hsa::devices borrowed, hsa::settings tuning)
+      : devices{std::move(borrowed)}, settings{usable(std::move(tuning), devices.gpus.size())} {
     if (devices.gpus.empty()) return;
     scratch_ = allocate_pinned(devices.cpu.pool, engine::scratch_size, devices.gpus);
     const hsa_agent_t cpu = devices.cpu.agent;
@@ -41,10 +40,10 @@ class resources {
     return between_gpus_[source.device_index() * devices.gpus.size() + destination.device_index()];
   }
 
-  // The same, with the kernels of the GPU that does the work.
+  // The same, with the kernel of the GPU that does the work.
   link link_for(place source, place destination) {
     const place gpu = source.is_device() ? source : destination;
-    return {engine_for(source, destination), kernels_[gpu.device_index()].get()};
+    return {engine_for(source, destination), settings.rect_kernels[gpu.device_index()]};
   }
 
   lane_pool<lane>& lanes_of(std::size_t gpu) { return lanes_[gpu]; }
@@ -53,7 +52,8 @@ class resources {
   const hsa::settings settings;
 
  private:
-  static hsa::settings usable(hsa::settings given) {
+  static hsa::settings usable(hsa::settings given, std::size_t gpus) {
+    given.rect_kernels.resize(gpus);
     given.slot_size = std::max(given.slot_size, fill_pattern::max_size);
     given.most_lanes = std::max<std::size_t>(given.most_lanes, 1);
     return given;
@@ -75,7 +75,6 @@ class resources {
   std::shared_ptr<std::byte> scratch_;
   std::deque<lane_pool<lane>> lanes_;
   std::deque<engine> uploads_, downloads_, between_gpus_;
-  kernel_queues kernels_;
 };
 
 }  // namespace hsa::detail

@@ -1,7 +1,8 @@
 // What an adopter may tune or supply. No default has been measured on AMD hardware.
 #pragma once
 
-#include <cltx/version.h>
+#include <cltx/backend/hsa/completion.hpp>
+#include <cltx/plan.hpp>
 
 #include <hsa/hsa.h>
 #include <hsa/hsa_ext_amd.h>
@@ -10,6 +11,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <vector>
 
 // Whether the runtime has hsa_amd_memory_async_copy_on_engine, as from ROCm 5.7.
 #if HSA_AMD_INTERFACE_VERSION_MAJOR > 1 || HSA_AMD_INTERFACE_VERSION_MINOR >= 2
@@ -20,6 +22,10 @@
 
 CLTX_BEGIN_NAMESPACE
 namespace hsa {
+
+// Starts a kernel that copies between two addresses within a GPU's reach, and has `held` finished after it.
+using rect_kernel = std::function<void(const copy_plan&, const void* source, const void* destination,
+                                       const completion& held)>;
 
 // The functions are called from any thread, and must neither throw nor use the backend.
 struct settings {
@@ -37,6 +43,9 @@ struct settings {
   // Host memory for one lane, which every GPU can reach at its own address; null if there is none. By
   // default it comes from the GPU's device::staging.
   std::function<std::shared_ptr<std::byte>(std::size_t gpu, std::size_t size)> allocate_staging = {};
+
+  // For each GPU that has one. Where SDMA copies no rects, it moves those of staging and of batches.
+  std::vector<rect_kernel> rect_kernels = {};
 
 #if CLTX_HSA_CAN_CHOOSE_ENGINE
   // The engine for a linear copy. The runtime chooses if this does not, or names one that cannot do the copy,
