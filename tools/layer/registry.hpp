@@ -37,6 +37,7 @@ class registry {
   std::vector<std::shared_ptr<State>> all() {
     std::vector<std::shared_ptr<State>> states;
     const std::lock_guard lock{mutex_};
+    states.reserve(entries_.size());
     for (const auto& [handle, known] : entries_) states.push_back(known.state);
     return states;
   }

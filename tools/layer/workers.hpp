@@ -10,6 +10,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstdlib>
+#include <memory>
 #include <thread>
 
 namespace layer {
@@ -35,7 +36,7 @@ class workers final : public cltx::scheduler {
 
   static workers* start() noexcept {
     workers* made = nullptr;  // never destroyed: the driver may post while the process exits
-    if (attempt([&] { made = new workers; })) std::atexit([] { only()->settle(); });
+    if (attempt([&] { made = std::make_unique<workers>().release(); })) std::atexit([] { only()->settle(); });
     return made;
   }
 
