@@ -34,6 +34,7 @@ TEST_CASE_METHOD(test::fixture, "a command buffer gives the bytes of its command
              (each.pattern.empty() && each.from.memory == each.to.memory && pitches_differ);
     });
     std::vector<client::owned<cl_mem>> buffers;
+    buffers.reserve(script.memories.size());
     for (const test::byte_vector& bytes : script.memories) buffers.push_back(buffer_of(bytes));
     const auto view_of = [&](test::side at) {
       const std::size_t start = at.view * test::view_step;
