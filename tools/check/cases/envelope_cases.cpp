@@ -121,7 +121,7 @@ void add_envelope_cases(case_book& book) {
       continue;
     }
     for (const cl_map_flags flags :
-         {cl_map_flags{CL_MAP_READ}, {CL_MAP_WRITE}, {CL_MAP_WRITE_INVALIDATE_REGION}})
+         std::array<cl_map_flags, 3>{CL_MAP_READ, CL_MAP_WRITE, CL_MAP_WRITE_INVALIDATE_REGION})
       add_access(book, which, flags);
   }
 }

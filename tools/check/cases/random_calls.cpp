@@ -46,7 +46,7 @@ std::vector<object_id> furnish(program& whole, const device_facts& device, scale
   whole.add_sub_buffer(shared, unit, 2 * unit);
   whole.add_sub_buffer(shared, 2 * unit, 2 * unit, CL_MEM_HOST_READ_ONLY);
   whole.add_sub_buffer(shared, 3 * unit, unit, CL_MEM_HOST_NO_ACCESS);
-  for (const cl_mem_flags flags : {cl_mem_flags{CL_MEM_READ_ONLY}, {CL_MEM_WRITE_ONLY}})
+  for (const cl_mem_flags flags : std::array<cl_mem_flags, 2>{CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY})
     whole.add_sub_buffer(add_buffer(3 * unit + 44, flags), unit, 2 * unit + 7);
   add_buffer(3 * unit + 1, 0);
   add_buffer(2 * unit, CL_MEM_USE_HOST_PTR);
