@@ -160,6 +160,71 @@ TEST_CASE_METHOD(blit_fixture, "a failure after the call is returned by the next
   CHECK(order.finish() == CL_SUCCESS);
 }
 
+TEST_CASE_METHOD(blit_fixture, "work on the CPU keeps the order of its queue, seen by the driver or not") {
+  const cl_icd_dispatch& api = opencl_launcher::dispatch_of(context.get());
+  cltx::blit::queue_order order{api, q};
+  std::vector<int> ran;
+  const auto append = [&](int step, std::span<const cltx::blit::opencl_completion> dependencies = {}) {
+    opencl_command command{.queue = q, .dependencies = dependencies, .scheduler = &later};
+    command.queue.order = &order;
+    command.queue.needs_done = false;
+    REQUIRE(run_in_turn(command, cltx::cpu_work::waits_for_device, [&ran, step] {
+              std::this_thread::sleep_for(std::chrono::milliseconds{10 - step});
+              ran.push_back(step);
+              return cltx::outcome::accept();
+            }).accepted());
+  };
+  const auto wait_in_driver = [&](cl_event gate) {
+    REQUIRE(order.pass([&] { return clEnqueueMarkerWithWaitList(q, 1, &gate, nullptr); }) == CL_SUCCESS);
+  };
+  REQUIRE(order.finish() == CL_SUCCESS);
+
+  SECTION("behind other such work") {
+    for (int step = 0; step < 3; ++step) append(step);
+  }
+  SECTION("behind a command that the driver holds up") {
+    const auto gate = user_event();
+    wait_in_driver(gate.get());
+    for (int step = 1; step < 3; ++step) append(step);
+    later.wait_until_idle();
+    ran.push_back(0);
+    clSetUserEventStatus(gate.get(), CL_COMPLETE);
+  }
+  SECTION("before a command of the driver's") {
+    for (int step = 0; step < 2; ++step) append(step);
+    order.pass([&] { return clEnqueueMarkerWithWaitList(q, 0, nullptr, nullptr); });
+    clFinish(q);
+    ran.push_back(2);
+  }
+  SECTION("behind work with a dependency") {
+    const auto gate = user_event();
+    const auto dependency = cltx::blit::opencl_completion::of(gate.get());
+    append(1, {&dependency, 1});
+    append(2);
+    later.wait_until_idle();
+    ran.push_back(0);
+    clSetUserEventStatus(gate.get(), CL_COMPLETE);
+  }
+  REQUIRE(order.finish() == CL_SUCCESS);
+  CHECK(ran == std::vector{0, 1, 2});
+}
+
+TEST_CASE_METHOD(blit_fixture, "a queue is crowded while 64 transfers wait in the driver's sight") {
+  cltx::blit::queue_order order{opencl_launcher::dispatch_of(context.get()), q};
+  const auto gate = user_event();
+  const auto dependency = cltx::blit::opencl_completion::of(gate.get());
+  std::size_t waiting = 0;
+  for (; waiting < 100 && !order.is_crowded(); ++waiting) {
+    opencl_command command{.queue = q, .dependencies = {&dependency, 1}, .scheduler = &later};
+    command.queue.order = &order;
+    static_cast<void>(run_in_turn(command, cltx::cpu_work::computes, [] { return cltx::outcome::accept(); }));
+  }
+  CHECK(waiting == 64);
+  clSetUserEventStatus(gate.get(), CL_COMPLETE);
+  CHECK(order.finish() == CL_SUCCESS);
+  CHECK(!order.is_crowded());
+}
+
 TEST_CASE_METHOD(blit_fixture, "a launcher with a builder suits nothing until its kernels are built") {
   opencl_launcher patient{opencl_launcher::dispatch_of(context.get()), context.get(), id, &later};
   const cltx::blit_backend kernels{patient};

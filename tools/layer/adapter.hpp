@@ -123,7 +123,8 @@ class adapter {
     boost::container::small_vector<cltx::blit::opencl_completion, 4> dependencies;
     for (cl_event event : envelope.wait_list)
       dependencies.push_back(cltx::blit::opencl_completion::of(driver, event));
-    const bool may_defer = queue_.context->only_device != nullptr && !workers::process_is_exiting;
+    const bool may_defer =
+        queue_.context->only_device != nullptr && !workers::process_is_exiting && !queue_.order.is_crowded();
     command current{.queue = queue_.queue,
                     .dependencies = {dependencies.data(), dependencies.size()},
                     .may_wait = envelope.blocking,

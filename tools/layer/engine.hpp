@@ -1,6 +1,7 @@
 // The backends of one device in one context, and where each starts to beat the driver.
 #pragma once
 
+#include "builder.hpp"
 #include "native_backend.hpp"
 #include "settings.hpp"
 #include "workers.hpp"
@@ -57,17 +58,17 @@ struct engine {
       : traits{device},
         least{thresholds::of(traits.path)},
         later{traits.path == fast_path::blit ? workers::only() : nullptr},
-        launcher{driver, context, device, builder()},
+        launcher{driver, context, device, background()},
         images{launcher.device(),
                traits.is_nvidia ? cltx::blit::float_bits::kept : cltx::blit::float_bits::may_change,
-               builder()},
+               background()},
         native{traits.path == fast_path::host ? probe_native_kernels(launcher.device()) : native_abilities{}},
         blocking{policy_from(least.blocking)},
         deferred{policy_from(least.deferred)} {}
 
   const device_traits traits;
   const thresholds least;
-  cltx::scheduler* const later;
+  workers* const later;
   cltx::blit::opencl_launcher launcher;
   const cltx::blit::image_blitter images;
   const native_abilities native;
@@ -75,8 +76,10 @@ struct engine {
 
  private:
   // A backend that was asked for by name takes the first transfer too.
-  [[nodiscard]] cltx::scheduler* builder() const {
-    return current_settings.backend == backend_choice::automatic ? later : nullptr;
+  [[nodiscard]] cltx::scheduler* background() const {
+    if (traits.path != fast_path::blit || current_settings.backend != backend_choice::automatic)
+      return nullptr;
+    return builder::only();
   }
 
   policy policy_from(cltx::blit::threshold pageable) {

@@ -83,8 +83,7 @@ class held_run {
 
   void launch() noexcept {
     if (transfers_.empty()) return;
-    cltx::outcome result = cltx::outcome::decline("there is no memory for a batch");
-    attempt([&] { result = launch_together(); });
+    cltx::outcome result = launch_together();
     if (current_settings.log)
       std::fprintf(stderr, "cltx: %zu held transfers: %s\n", transfers_.size(), result.reason);
     if (result.declined()) result = launch_each();
@@ -92,7 +91,7 @@ class held_run {
     transfers_.clear();
   }
 
-  cltx::outcome launch_together() {
+  cltx::outcome launch_together() try {
     batch_.clear();
     for (const auto& each : transfers_)
       std::visit([this](const auto& transfer) { transfer.add_to(batch_); }, each);
@@ -103,6 +102,8 @@ class held_run {
     if (const cltx::outcome advice = kernels().suits_batch(ready); !advice.accepted()) return advice;
     command current = new_command();
     return kernels().run_batch(ready, current);
+  } catch (const std::bad_alloc&) {
+    return cltx::outcome::decline("there is no memory for a batch");
   }
 
   cltx::outcome launch_each() {

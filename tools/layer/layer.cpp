@@ -88,6 +88,7 @@ clInitLayer(cl_uint entries, const cl_icd_dispatch* target, cl_uint* entries_ret
   *entries_ret = std::min<cl_uint>(entries, sizeof(cl_icd_dispatch) / sizeof(void*));
   std::memcpy(&layer::driver, target, *entries_ret * sizeof(void*));
   layer::build(layer::own_table);
+  layer::builder::outlast_builds();  // the thread that first uses OpenCL is the likeliest to call exit
   layer::is_installed = true;
   *table_ret = &layer::own_table;
   return CL_SUCCESS;

@@ -126,6 +126,8 @@ cl_int CL_API_CALL finish(cl_command_queue handle) {
   const std::shared_ptr<queue_state> state = queues().find(handle);
   if (!state) return driver.clFinish(handle);
   const cl_int of_held = state->end_run();
+  // Staging here spares waking a worker, and being woken by it.
+  while (state->engine.later != nullptr && state->order.is_staging() && state->engine.later->help()) continue;
   const cl_int code = state->order.finish();
   return of_held != CL_SUCCESS ? of_held : code;
 }

@@ -1,4 +1,4 @@
-// The threads that stage non-blocking transfers and build kernels. They start with the first GPU in use.
+// The threads that stage non-blocking transfers. They start with the first GPU in use.
 #pragma once
 
 #include "driver.hpp"
@@ -31,8 +31,11 @@ class workers final : public cltx::scheduler {
     threads_.post(work);
   }
 
+  // Does a transfer that no worker has taken yet; false if there is none.
+  bool help() { return threads_.run_one(); }
+
  private:
-  static constexpr std::size_t thread_count = 3;  // for an upload, a download and a build
+  static constexpr std::size_t thread_count = 2;  // for an upload and a download
 
   static workers* start() noexcept {
     workers* made = nullptr;  // never destroyed: the driver may post while the process exits

@@ -62,8 +62,10 @@ outcome stage_now(const host_transfer& transfer, Lane& lane, const auto& cpu, co
   const auto pack = [&](std::size_t slot, std::size_t index) {
     return cpu.copy(cut.first_hop(index), transfer.host, lane.slot(slot), host::dma::reads_destination);
   };
+  const bool is_long = 2 * transfer.region.volume() > slots * lane.slot_size();
+  const host::dma refill = is_long ? host::dma::overwrites_source_later : host::dma::overwrites_source;
   const auto unpack = [&](std::size_t slot, std::size_t index) {
-    return cpu.copy(cut.second_hop(index), lane.slot(slot), transfer.host, host::dma::overwrites_source);
+    return cpu.copy(cut.second_hop(index), lane.slot(slot), transfer.host, refill);
   };
   if (transfer.way == direction::write)
     return detail::run_pipeline(cut.count(), {size, slots, 0}, pack, on_device, wait);

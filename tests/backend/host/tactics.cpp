@@ -95,6 +95,8 @@ TEST_CASE("each core design gets its own tactics") {
   CHECK(tactics_for(zen5, shared_cache, dma::none).fill_with_strings);
   CHECK(tactics_for(xeon, core_cache, dma::overwrites_source).demote_source);
   CHECK(!tactics_for(xeon, core_cache, dma::none).demote_source);
+  CHECK(!tactics_for(xeon, core_cache, dma::overwrites_source_later).demote_source);
+  CHECK(tactics_for(xeon, core_cache, dma::overwrites_source_later).stream);
   CHECK(!tactics_for(zen5, core_cache, dma::overwrites_source).demote_source);
 }
 

@@ -11,7 +11,14 @@ CLTX_BEGIN_NAMESPACE
 namespace host {
 
 // For a slot of a staging ring: a device's DMA is several times slower on lines that are in a core's cache.
-enum class dma : unsigned char { none, reads_destination, overwrites_source };
+enum class dma : unsigned char {
+  none,
+  reads_destination,
+  // A piece of a long download. The ring's other slots will push its source out of the caches in time, and
+  // its destination is too large for them.
+  overwrites_source_later,
+  overwrites_source
+};
 
 namespace detail {
 
@@ -88,7 +95,8 @@ constexpr tactics tactics_for(const machine& cpu, residence where, dma next) {
   return {.vectors = cpu.vectors,
           .prefetch_source = !nearby,
           .prefetch_destination = !nearby && where >= core.prefetch_destination_from,
-          .stream = where == residence::memory || next == dma::reads_destination,
+          .stream = where == residence::memory || next == dma::reads_destination ||
+                    next == dma::overwrites_source_later,
           .copy_with_strings = core.copies_with_strings,
           .fill_with_strings = !vectors_fill_faster,
           .demote_source = core.demotes_lines && next == dma::overwrites_source,

@@ -104,6 +104,9 @@ inline constexpr std::size_t least_part_effort = 2;
 // the next. Beyond, several let the other threads make up for a slow one.
 inline constexpr std::size_t most_affine_effort = 16;
 inline constexpr std::size_t balancing_parts_per_thread = 8;
+// For each part of another transfer. No core has a long download's bytes, and one slow thread stalls the
+// ring.
+inline constexpr std::size_t download_parts = 2;
 
 // ---- Streaming, in quarters of the usable L3
 

@@ -98,20 +98,32 @@ inline opencl_ref<cl_event> enqueue_stamp(const opencl_queue& queue, opencl_ref<
   return {*queue.api, made};
 }
 
+// What the CPU finishes to end the command. Empty if the driver refuses.
+inline opencl_completion new_hold(const opencl_queue& queue, const opencl_command& current) {
+  opencl_completion held = current.supplied;
+  if (held.empty() && queue.order != nullptr && !queue.needs_done) held.unseen = cpu_completion::open();
+  if (held.empty()) held = new_user_event(queue);
+  if (queue.order != nullptr && !current.may_wait) held.failure = queue.order->failure();
+  return held;
+}
+
 }  // namespace detail
 
 // One command in the queue tells when the turn has come, and a second holds the queue until a user event
-// ends.
+// ends. A queue_order can often spare both.
 inline std::optional<turn<opencl_completion>> opencl_queue::take_turn(opencl_command& current) const {
+  current.done = {};
+  turn<opencl_completion> own{{}, detail::new_hold(*this, current)};
+  if (own.held.empty()) return std::nullopt;
+  // A failed dependency ends a transfer before its turn.
+  const bool ends_last = in_order && !needs_done && current.dependencies.empty();
+  if (order != nullptr && ends_last)
+    if (auto ahead = order->follow(own.held)) return turn{*std::move(ahead), std::move(own.held)};
+
   const bool timed = profiles && needs_done;
   // Whoever does the work watches the dependencies; only the time of the start needs them here.
   const std::vector<cl_event> awaited =
       timed && !current.is_doomed() ? detail::wait_list_of(current) : std::vector<cl_event>{};
-  turn<opencl_completion> own{{},
-                              current.supplied.empty() ? detail::new_user_event(*this) : current.supplied};
-  if (own.held.empty()) return std::nullopt;
-  if (order != nullptr && !current.may_wait) own.held.failure = order->failure();
-
   opencl_ref<cl_mem> own_stamp;
   const auto mark = [&](std::span<const cl_event> events) {
     if (!timed) return detail::enqueue_marker(*this, events);
@@ -125,8 +137,8 @@ inline std::optional<turn<opencl_completion>> opencl_queue::take_turn(opencl_com
     current.done = {mark({&held, 1}), own.reached.last};
     return !current.done.empty();
   };
-  current.done = {};
-  const bool taken = order != nullptr ? order->reserve(own.held, take_place) : take_place();
+  const auto when = ends_last ? queue_order::ends::last : queue_order::ends::at_any_time;
+  const bool taken = order != nullptr ? order->reserve(own.held, when, take_place) : take_place();
   if (!taken) return std::nullopt;
   api->clFlush(handle);
   return own;

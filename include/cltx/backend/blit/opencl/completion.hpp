@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cltx/backend/blit/opencl/ref.hpp>
-#include <cltx/backend/scheduler.hpp>
+#include <cltx/backend/cpu_completion.hpp>
 
 #include <atomic>
 #include <memory>
@@ -20,6 +20,8 @@ struct opencl_completion {
   opencl_ref<cl_event> first = {};  // for its profiling times; empty if that is `last`
   // Where `finish` also leaves an error of the transfer's own, in case nobody looks at the event.
   std::shared_ptr<std::atomic<cl_int>> failure = {};
+  // In place of events, for a staged transfer that the driver need not know of. Never that of a `done`.
+  cpu_completion unseen = {};
 
   // Any event, as a dependency; or a user event, to be supplied.
   static opencl_completion of(cl_event event) { return of(dispatch_of(event), event); }
@@ -27,10 +29,10 @@ struct opencl_completion {
     return {opencl_ref<cl_event>::retain(api, event)};
   }
 
-  [[nodiscard]] bool empty() const { return !last; }
+  [[nodiscard]] bool empty() const { return !last && unseen.empty(); }
 
   [[nodiscard]] std::optional<cl_int> result() const {
-    if (empty()) return CL_SUCCESS;
+    if (!last) return unseen.result();
     cl_int status = CL_INVALID_EVENT;
     last.api().clGetEventInfo(last.get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
     if (status > CL_COMPLETE) return std::nullopt;
@@ -38,13 +40,14 @@ struct opencl_completion {
   }
 
   [[nodiscard]] bool wait() const {
-    if (empty()) return true;
+    if (!last) return unseen.wait();
     cl_event event = last.get();
     // Some drivers report no error for an event that fails during the wait.
     return last.api().clWaitForEvents(1, &event) == CL_SUCCESS && result().value_or(CL_SUCCESS) == CL_SUCCESS;
   }
 
   void when_ended(job& watcher) const {
+    if (!last) return unseen.when_ended(watcher);
     if (result() ||
         last.api().clSetEventCallback(last.get(), CL_COMPLETE, run_watcher, &watcher) != CL_SUCCESS)
       watcher.run();
@@ -53,6 +56,7 @@ struct opencl_completion {
   void finish(cl_int code) const {
     if (failure && code != CL_SUCCESS && code != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
       *failure = code;
+    if (!last) return unseen.finish(code);
     last.api().clSetUserEventStatus(last.get(), code);
   }
 

@@ -14,7 +14,7 @@ namespace blit {
 
 class opencl_lane {
  public:
-  static constexpr std::size_t slots = 4;
+  static constexpr std::size_t slots = 8;
 
   static constexpr std::size_t slot_count() { return slots; }
   static constexpr std::size_t slot_size() { return std::size_t{4} << 20; }
