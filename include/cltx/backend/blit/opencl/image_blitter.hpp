@@ -13,6 +13,7 @@
 #include <cstddef>
 #include <cstring>
 #include <memory>
+#include <mutex>
 #include <optional>
 
 CLTX_BEGIN_NAMESPACE
@@ -71,14 +72,14 @@ class image_blitter {
   // With a `builder` the kernels are built there, and until then it declines.
   image_blitter(const opencl_device& device, float_bits floats, scheduler* builder = nullptr)
       : floats_{floats},
+        idle_{new idle_images{device}},
         kernels_{std::make_shared<opencl_program>(device, image_source, image_kernel_names, builder)} {}
 
   outcome copy(pixel_region region, const image_operand& from, const image_operand& to,
                opencl_command& current) const {
     if (from.type != CL_MEM_OBJECT_IMAGE2D || to.type != CL_MEM_OBJECT_IMAGE2D) return other_type;
     if (!from.memory.kernels_read() || !to.memory.kernels_write()) return forbidden;
-    return launch(image_kernel::copy_2d, region, from, current, image_argument{to.memory.handle},
-                  as_int4(to.origin));
+    return launch(image_kernel::copy_2d, region, from, current, argument_for(to), as_int4(to.origin));
   }
 
   // Between an image and pixels packed in a buffer; a read fills the buffer.
@@ -109,10 +110,29 @@ class image_blitter {
   static constexpr outcome other_type = outcome::decline("the driver does this for such images");
   static constexpr outcome forbidden = outcome::decline("an object's flags bar a kernel from it");
 
-  // Unlike a buffer, an image argument cannot be set back to null.
-  struct image_argument {
-    cl_mem image;
+  // The smallest images that can stand in for a launch's own afterwards.
+  struct idle_images {
+    opencl_device device;
+    std::once_flag made = {};
+    opencl_ref<cl_mem> plane = {}, volume = {};
+
+    [[nodiscard]] opencl_ref<cl_mem> make(cl_mem_object_type type) const {
+      const cl_image_format format{CL_RGBA, CL_UNORM_INT8};
+      cl_image_desc description{};
+      description.image_type = type;
+      description.image_width = description.image_height = description.image_depth = 2;
+      return {device.api(), device.api().clCreateImage(device.context.get(), CL_MEM_READ_WRITE, &format,
+                                                       &description, nullptr, nullptr)};
+    }
   };
+
+  [[nodiscard]] image_argument argument_for(const image_operand& image) const {
+    std::call_once(idle_->made, [this] {
+      idle_->plane = idle_->make(CL_MEM_OBJECT_IMAGE2D);
+      idle_->volume = idle_->make(CL_MEM_OBJECT_IMAGE3D);
+    });
+    return {image.memory.handle, (image.type == CL_MEM_OBJECT_IMAGE3D ? idle_->volume : idle_->plane).get()};
+  }
 
   static std::array<cl_int, 4> as_int4(pixel_origin at) {
     return {static_cast<cl_int>(at.x), static_cast<cl_int>(at.y), static_cast<cl_int>(at.z), 0};
@@ -133,14 +153,14 @@ class image_blitter {
     if (const outcome ready = kernels_->advice(); !ready.accepted()) return ready;
     if (const outcome built = kernels_->prepare(); !built.accepted()) return built;
     const auto index = static_cast<std::size_t>(which);
-    const auto call =
-        kernels_->launcher_of(current.queue.handle, index, work_size_of(region), *format,
-                              as_int4({region.width, region.height, region.depth}),
-                              image_argument{image.memory.handle}, as_int4(image.origin), rest...);
+    const auto call = kernels_->launcher_of(current.queue.handle, index, work_size_of(region), *format,
+                                            as_int4({region.width, region.height, region.depth}),
+                                            argument_for(image), as_int4(image.origin), rest...);
     return run_steps(current, image_kernel_names[index], [&] { return enqueue_step(current, call); });
   }
 
   float_bits floats_;
+  std::shared_ptr<idle_images> idle_;
   std::shared_ptr<opencl_program> kernels_;
 };
 

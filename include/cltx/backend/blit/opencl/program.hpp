@@ -31,6 +31,11 @@ struct buffer_list {
   std::size_t capacity;
 };
 
+// Unlike a buffer, an image argument cannot be set back to null, so `idle` replaces it between launches.
+struct image_argument {
+  cl_mem image, idle;
+};
+
 // To be held by a std::shared_ptr, so that a build or a transfer can outlast whoever began it.
 class opencl_program : public std::enable_shared_from_this<opencl_program> {
  public:
@@ -106,6 +111,10 @@ class opencl_program : public std::enable_shared_from_this<opencl_program> {
     return device_.api().clSetKernelArg(kernel, position, value.size(), value.data()) == CL_SUCCESS;
   }
 
+  bool set_argument(cl_kernel kernel, cl_uint position, const image_argument& value) {
+    return set_argument(kernel, position, value.image);
+  }
+
   // Between launches all are null, so only the first launch has to set the spare ones.
   bool set_argument(cl_kernel kernel, cl_uint position, const buffer_list& buffers) {
     const bool is_first = std::ranges::find(cleared_, kernel) == cleared_.end();
@@ -123,8 +132,9 @@ class opencl_program : public std::enable_shared_from_this<opencl_program> {
 
   // Some drivers keep a kernel's buffers alive until they are replaced.
   template <class Value>
-  void forget_argument(cl_kernel kernel, cl_uint position, const Value&) {
+  void forget_argument(cl_kernel kernel, cl_uint position, [[maybe_unused]] const Value& value) {
     if constexpr (std::same_as<Value, cl_mem>) set_argument(kernel, position, cl_mem{});
+    if constexpr (std::same_as<Value, image_argument>) set_argument(kernel, position, value.idle);
   }
 
   opencl_device device_;
