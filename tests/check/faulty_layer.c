@@ -64,7 +64,7 @@ __attribute__((visibility("default"))) cl_int CL_API_CALL clGetLayerInfo(cl_laye
                                                                          void* value, size_t* size) {
   const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
   if (name != CL_LAYER_API_VERSION || (value != NULL && capacity < sizeof version)) return CL_INVALID_VALUE;
-  if (value != NULL) memcpy(value, &version, sizeof version);
+  if (value != NULL) *(cl_layer_api_version*)value = version;
   if (size != NULL) *size = sizeof version;
   return CL_SUCCESS;
 }

@@ -34,8 +34,8 @@ std::string map_flags(cl_map_flags flags) {
 
 std::string expression(const step& call, const parameter& wanted, const program& whole) {
   const side& where = call.at(wanted.of);
-  const std::string name = name_of(where.object, whole);
-  const std::string pointer = where.shift == 0 ? name : name + " + " + number(where.shift);
+  std::string name = name_of(where.object, whole);
+  std::string pointer = where.shift == 0 ? name : name + " + " + number(where.shift);
   const fill_color& color = call.color;
   switch (wanted.is) {
     case role::blocking: return call.blocking ? "CL_TRUE" : "CL_FALSE";

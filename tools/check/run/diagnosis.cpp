@@ -27,19 +27,22 @@ std::size_t blame(const script& prepared, const failure& found) {
 
 // What the program still needs, beyond one call, now that it has been shrunk; null if nothing.
 const char* circumstance(const script& prepared, const failure& found) {
-  bool threads = false, user_event = false, release = false;
+  bool threads = false, user_event = false, release = false, waits = false, flush = false;
   std::size_t calls = 0;
   for (std::size_t i = prepared.first; i < prepared.last; ++i) {
     const step& each = prepared.whole.steps[i];
     threads |= each.thread != 0;
     user_event |= each.what == action::create_user_event;
+    waits |= each.waits[0] || each.waits[1];
+    flush |= each.what == action::flush;
     release |= each.what == action::release || each.what == action::release_queue;
     if (each.what == action::call && each.form().does != effect::unmap) ++calls;
   }
   if (threads) return "threads";
   if (prepared.terminates_a_command()) return "failed_event";
-  if (user_event) return "user_event";
+  if (user_event && waits) return "user_event";
   if (release) return "release_in_flight";
+  if (flush && !waits) return "flush";  // a wait for another queue needs one anyway
   return calls > 1 && found.what != symptom::refused ? "several_calls" : nullptr;
 }
 

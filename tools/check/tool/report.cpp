@@ -110,7 +110,11 @@ std::vector<std::string> account_of(const group& cause) {
   const occurrence& example = cause.occurrences.front();
   std::vector<std::string> lines{cause.cause + ": " + cause.condition, "  section   " + section_of(example)};
   const char* heading = "  case      ";
-  for (const std::string& each : outline(example.prepared)) {
+  std::vector<std::string> steps = outline(example.prepared);
+  if (constexpr std::size_t most_lines = 20; steps.size() > most_lines)
+    steps = {
+        fmt::format("{} objects and steps that could not be shrunk; the reproducer has them", steps.size())};
+  for (const std::string& each : steps) {
     lines.push_back(heading + each);
     heading = "            ";
   }

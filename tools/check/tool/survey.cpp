@@ -170,9 +170,9 @@ class surveyor {
     const script original = prepare(failing.body, device_).value();
     script prepared = original;
     bool repeats = true;
-    // A call that just breaks a rule is minimal as it is.
-    const bool is_minimal =
-        failing.meant == intent::breaks || (failing.meant == intent::passes && found.what == symptom::hang);
+    // A call that just breaks a rule is minimal as it is, and one that hangs is too slow to improve on.
+    const bool is_about_rule = failing.meant == intent::breaks && found.what != symptom::wrong_event_type;
+    const bool is_minimal = is_about_rule || (failing.meant == intent::passes && found.what == symptom::hang);
     // A sequence has all circumstances at once, so its cause shows only when it has been shrunk.
     const bool is_familiar = failing.meant != intent::sequence && is_listed(original, found);
     if (!is_minimal && !is_familiar) repeats = reduce(failing.body, prepared, found);
