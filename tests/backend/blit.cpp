@@ -45,9 +45,9 @@ struct blit_fixture : test::fixture {
   }
 };
 
-cltx::check::rig<cl_mem, opencl_completion> rig_for(const test::fixture& f,
-                                                    std::vector<cltx::check::route> routes) {
-  const auto allocate = [&f](cltx::place where, const byte_vector& bytes) -> cltx::check::memory<cl_mem> {
+cltx::testing::rig<cl_mem, opencl_completion> rig_for(const test::fixture& f,
+                                                      std::vector<cltx::testing::route> routes) {
+  const auto allocate = [&f](cltx::place where, const byte_vector& bytes) -> cltx::testing::memory<cl_mem> {
     if (where.is_pinned()) {  // memory that is only said to be pinned takes the same path
       const auto host = std::make_shared<byte_vector>(bytes);
       return {memory::pinned(host->data()), [host] { return *host; }};
@@ -77,7 +77,7 @@ TEST_CASE_METHOD(blit_fixture, "every kernel keeps the promises") {
   auto rig = rig_for(*this, {{on_device, on_device}});
   rig.fills = {on_device};
   rig.rounds = 600;
-  const cltx::check::report found = cltx::check_backend(backend, rig);
+  const cltx::testing::report found = cltx::check_backend(backend, rig);
   CHECK(found);
   for (const char* const kernel : cltx::blit::kernel_names) CHECK(found.reasons.contains(kernel));
   rig.rounds = 20;

@@ -6,7 +6,7 @@
 
 namespace check_tests {
 
-using cltx::check::promise;
+using cltx::testing::promise;
 
 enum class fault {
   none,
@@ -112,7 +112,7 @@ struct faulty_backend {
 TEST_CASE("the host backend keeps every promise") {
   const cltx::host_backend<> cpu;
   CHECK(cltx::check_backend(cpu));
-  CHECK(cltx::check_backend(cpu, cltx::check::rig{.may_decline = false, .rounds = 9, .volume = 300'000}));
+  CHECK(cltx::check_backend(cpu, cltx::testing::rig{.may_decline = false, .rounds = 9, .volume = 300'000}));
 }
 
 TEST_CASE("check_backend finds each planted fault under its own promise") {
@@ -132,11 +132,11 @@ TEST_CASE("check_backend finds each planted fault under its own promise") {
       {fault::reverses_batches, promise::batches},
   }));
   const faulty_backend backend{planted};
-  cltx::check::rig rig;
+  cltx::testing::rig rig;
   rig.routes.pop_back();
   rig.fills.pop_back();
   if (broken == promise::waiting || broken == promise::supplied) rig.patience = std::chrono::milliseconds{50};
-  const cltx::check::report found = cltx::check_backend(backend, rig);
+  const cltx::testing::report found = cltx::check_backend(backend, rig);
   INFO(static_cast<int>(planted) << ": " << found);
   CHECK(!found);
   CHECK(found.broken.contains(broken));
@@ -145,7 +145,7 @@ TEST_CASE("check_backend finds each planted fault under its own promise") {
 
 TEST_CASE("the same backend without a fault passes") {
   const faulty_backend sound{fault::none};
-  const cltx::check::report found = cltx::check_backend(sound);
+  const cltx::testing::report found = cltx::check_backend(sound);
   CHECK(found);
   CHECK(found.accepted > 150);
 }

@@ -173,12 +173,12 @@ inline std::vector<std::pair<place, place>> all_directions() {
           {gpu0, gpu0},     {gpu0, last_gpu()}, {last_gpu(), gpu0}};
 }
 
-inline cltx::check::rig<void*, completion> rig_for(const std::vector<std::pair<place, place>>& directions,
-                                                   std::size_t rounds, std::size_t volume) {
-  std::vector<cltx::check::route> routes;
+inline cltx::testing::rig<void*, completion> rig_for(const std::vector<std::pair<place, place>>& directions,
+                                                     std::size_t rounds, std::size_t volume) {
+  std::vector<cltx::testing::route> routes;
   routes.reserve(directions.size());
   for (const auto& [from, to] : directions) routes.push_back({from, to});
-  const auto allocate = [](place where, const byte_vector& bytes) -> cltx::check::memory<> {
+  const auto allocate = [](place where, const byte_vector& bytes) -> cltx::testing::memory<> {
     const auto made = std::make_shared<buffer>(where, bytes);
     return {made->at, [made] {
               const std::span<const std::uint8_t> now = made->bytes();

@@ -6,11 +6,11 @@
 
 CLTX_BEGIN_NAMESPACE
 
-namespace detail::checks {
+namespace detail::trials {
 
 template <class Backend>
 struct types_of {
-  using rig = check::rig<void*, cpu_completion>;
+  using rig = testing::rig<void*, cpu_completion>;
 };
 
 template <class Backend>
@@ -19,18 +19,18 @@ template <class Backend>
     typename Backend::completion;
   }
 struct types_of<Backend> {
-  using rig = check::rig<typename Backend::handle, typename Backend::completion>;
+  using rig = testing::rig<typename Backend::handle, typename Backend::completion>;
 };
 
-}  // namespace detail::checks
+}  // namespace detail::trials
 
 template <class Backend, class Handle, class Completion>
-check::report check_backend(Backend& engine, const check::rig<Handle, Completion>& rig) {
+testing::report check_backend(Backend& engine, const testing::rig<Handle, Completion>& rig) {
   using memory = operand<Handle>;
   using order = command<Completion>;
   static_assert(backend<Backend, memory, order>,
                 "cltx: this backend does not take the rig's operands and commands");
-  const detail::checks::subject<Handle, Completion> erased{
+  const detail::trials::subject<Handle, Completion> erased{
       [&](const copy_plan& plan, const memory& from, const memory& to, order& current) -> outcome {
         return engine.copy(plan, from, to, current);
       },
@@ -39,13 +39,13 @@ check::report check_backend(Backend& engine, const check::rig<Handle, Completion
       },
       [&](batch<Handle>& plans) { return plans.prepare(engine); },
       [&](const prepared_batch<Handle>& plans, order& current) { return run(engine, plans, current); }};
-  return detail::checks::examiner<Handle, Completion>{erased, rig}.examine();
+  return detail::trials::examiner<Handle, Completion>{erased, rig}.examine();
 }
 
 // For a backend that works on the host's own memory.
 template <class Backend>
-check::report check_backend(Backend& engine) {
-  return check_backend(engine, typename detail::checks::types_of<Backend>::rig{});
+testing::report check_backend(Backend& engine) {
+  return check_backend(engine, typename detail::trials::types_of<Backend>::rig{});
 }
 
 CLTX_END_NAMESPACE

@@ -28,7 +28,7 @@ struct settings {
   survey_options survey;
   std::vector<output> outputs;
   std::filesystem::path reproducers;
-  detail how_much = detail::full;
+  verbosity how_much = verbosity::full;
   bool lists_devices = false, lists_rules = false, shows_driver_output = false;
 };
 
@@ -99,7 +99,7 @@ settings parse(int argc, char** argv) {
        {"reproducers", "FOLDER", "write a C program for each finding",
         [&](text path) { s.reproducers = path; }},
        {"brief", nullptr, "print only the findings' causes and functions",
-        [&](text) { s.how_much = detail::summary; }},
+        [&](text) { s.how_much = verbosity::summary; }},
        {"sequences", "N", "how many seeded sequences (600)",
         [&](text n) { s.survey.sequences = parse_number<std::size_t>(n, 0, most_sequences); }},
        {"seed", "N", "of the sequences (1)",

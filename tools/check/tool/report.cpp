@@ -55,12 +55,12 @@ std::vector<std::string> results_of(const group& cause, std::size_t first) {
   return lines;
 }
 
-std::string groups_of(const survey& done, weight is, const char* heading, detail how_much) {
+std::string groups_of(const survey& done, weight is, const char* heading, verbosity how_much) {
   if (done.count(is) == 0) return {};
   std::string text = fmt::format("\n{}\n", heading);
   for (const group& cause : done.groups) {
     if (cause.is != is) continue;
-    if (how_much == detail::full) {
+    if (how_much == verbosity::full) {
       text += '\n';
       for (const std::string& line : account_of(cause)) text += wrapped(line, std::string(16, ' '));
       continue;
@@ -126,12 +126,12 @@ std::vector<std::string> account_of(const group& cause) {
   return lines;
 }
 
-std::string text_report(const survey& done, detail how_much) {
+std::string text_report(const survey& done, verbosity how_much) {
   std::string text = groups_of(done, weight::finding, "Findings", how_much);
-  if (how_much == detail::full) {
-    text += groups_of(done, weight::known, "Known failures", detail::summary);
+  if (how_much == verbosity::full) {
+    text += groups_of(done, weight::known, "Known failures", verbosity::summary);
     text += groups_of(done, weight::open, "Left open by the specification; the runtime differs from cltx",
-                      detail::summary);
+                      verbosity::summary);
     if (!done.skipped.empty()) text += "\nSkipped, wholly or in part\n";
     for (const auto& [reason, rules] : done.skipped)
       text += wrapped("  " + reason + ": " + joined(rules, ", "), "      ");

@@ -7,8 +7,8 @@ namespace checker {
 
 std::vector<std::string> account_of(const group& cause);  // in lines
 
-enum class detail { summary, full };
-std::string text_report(const survey& done, detail how_much);
+enum class verbosity { summary, full };
+std::string text_report(const survey& done, verbosity how_much);
 std::string json_report(const survey& done);
 std::string junit_report(const survey& done);
 std::string known_failures(const survey& done);  // in the form that --known reads

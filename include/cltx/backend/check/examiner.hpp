@@ -10,7 +10,7 @@
 #include <thread>
 
 CLTX_BEGIN_NAMESPACE
-namespace detail::checks {
+namespace detail::trials {
 
 template <class Handle, class Completion>
 struct subject {
@@ -46,24 +46,24 @@ inline bool needs_rescue(const std::function<void()>& action, std::chrono::milli
 template <class Handle, class Completion>
 class examiner {
  public:
-  examiner(const subject<Handle, Completion>& engine, const check::rig<Handle, Completion>& rig)
+  examiner(const subject<Handle, Completion>& engine, const testing::rig<Handle, Completion>& rig)
       : engine_{engine},
         rig_{rig},
         arena_{2 * dice::reach_of(std::max(rig.volume, least_volume)) + 8 * page_size()},
         dice_{rig.seed} {}
 
-  check::report examine() {
+  testing::report examine() {
     if (!rig_.open && !opens<Completion>) {
       found_.broken[promise::dependencies] = "the rig needs an `open` for this type of completion";
       return found_;
     }
-    for (const check::route along : rig_.routes) {
+    for (const testing::route along : rig_.routes) {
       examine_all(along, [this] { return dice_.copy(rig_.volume); });
       examine_gaps(along, {{3, 256, 1}, {0, {0, {3, 768}}}, {1, {0, {4, 1024}}}});
       examine_batches(along);
     }
     for (const place where : rig_.fills) {
-      const check::route along{place::pageable(), where};
+      const testing::route along{place::pageable(), where};
       examine_all(along, [this] { return dice_.fill(rig_.volume); });
       examine_gaps(along, {{3, 256, 1}, {}, {1, {0, {4, 1024}}}, dice_.noise(1)});
       examine_blindness(along);
@@ -73,7 +73,7 @@ class examiner {
   }
 
  private:
-  using promise = check::promise;
+  using promise = testing::promise;
   using order = command<Completion>;
 
   enum class manner { may_wait, has_scheduler, neither };
@@ -81,7 +81,7 @@ class examiner {
 
   static constexpr std::size_t least_volume = 4096;  // of the trials with a fixed shape
 
-  trial<Handle> set_up(std::vector<transfer> transfers, check::route along) {
+  trial<Handle> set_up(std::vector<transfer> transfers, testing::route along) {
     return {std::move(transfers), along, rig_.allocate, arena_, dice_};
   }
 
@@ -95,7 +95,7 @@ class examiner {
     return rig_.open();
   }
 
-  void examine_all(check::route along, const std::function<transfer()>& make) {
+  void examine_all(testing::route along, const std::function<transfer()>& make) {
     for (std::size_t round = 0; round < rig_.rounds; ++round)
       examine_one(set_up({make()}, along), static_cast<manner>(round % 3), obstacle::none);
     for (const obstacle kind :
@@ -110,8 +110,8 @@ class examiner {
   }
 
   // Small plans crowd one stretch of memory, so that their order matters.
-  void examine_batches(check::route along) {
-    const auto is_reverse = [&](check::route other) {
+  void examine_batches(testing::route along) {
+    const auto is_reverse = [&](testing::route other) {
       return other.from == along.to && other.to == along.from;
     };
     const bool goes_back = std::ranges::any_of(rig_.routes, is_reverse);
@@ -263,7 +263,7 @@ class examiner {
   }
 
   // Writing a gap's own bytes back passes every comparison, but loses another thread's updates.
-  void examine_gaps(check::route along, const transfer& narrow_rows) {
+  void examine_gaps(testing::route along, const transfer& narrow_rows) {
     const trial<Handle> work = set_up({narrow_rows}, along);
     if (work.host_destination() == nullptr) return;
     const std::size_t gap = narrow_rows.row(narrow_rows.to, narrow_rows.rows() / 2) - 1;
@@ -271,7 +271,7 @@ class examiner {
   }
 
   // A fill that copies from what it has written spreads another thread's byte.
-  void examine_blindness(check::route along) {
+  void examine_blindness(testing::route along) {
     const trial<Handle> work =
         set_up({{{least_volume, 1, 1}, {}, {1, {0, {least_volume, least_volume}}}, dice_.noise(4)}}, along);
     if (work.host_destination() == nullptr) return;
@@ -282,13 +282,13 @@ class examiner {
   }
 
   const subject<Handle, Completion>& engine_;
-  const check::rig<Handle, Completion>& rig_;
+  const testing::rig<Handle, Completion>& rig_;
   guarded_arena arena_;
   dice dice_;
   thread_scheduler scheduler_;
-  check::report found_;
+  testing::report found_;
   bool is_choosy_ = false;  // it has declined a transfer that it had the means to wait for
 };
 
-}  // namespace detail::checks
+}  // namespace detail::trials
 CLTX_END_NAMESPACE

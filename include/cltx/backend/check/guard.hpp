@@ -16,7 +16,7 @@
 #include <span>
 
 CLTX_BEGIN_NAMESPACE
-namespace detail::checks {
+namespace detail::trials {
 
 inline std::size_t page_size() {
   static const auto size = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
@@ -97,5 +97,5 @@ class guarded_arena {
   std::size_t used_ = 0;
 };
 
-}  // namespace detail::checks
+}  // namespace detail::trials
 CLTX_END_NAMESPACE

@@ -10,9 +10,9 @@
 #include <string>
 
 CLTX_BEGIN_NAMESPACE
-namespace detail::checks {
+namespace detail::trials {
 
-using check::bytes;
+using testing::bytes;
 
 // A copy between two memories, or with a pattern a fill. No pitch is 0.
 struct transfer {
@@ -117,5 +117,5 @@ class dice {
   std::mt19937_64 engine_;
 };
 
-}  // namespace detail::checks
+}  // namespace detail::trials
 CLTX_END_NAMESPACE

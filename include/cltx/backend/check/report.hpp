@@ -9,7 +9,7 @@
 #include <string>
 
 CLTX_BEGIN_NAMESPACE
-namespace check {
+namespace testing {
 
 enum class promise {
   accepts,       // something, or everything if the rig says so
@@ -46,5 +46,5 @@ struct [[nodiscard]] report {
   }
 };
 
-}  // namespace check
+}  // namespace testing
 CLTX_END_NAMESPACE

@@ -10,7 +10,7 @@
 #include <vector>
 
 CLTX_BEGIN_NAMESPACE
-namespace check {
+namespace testing {
 
 using bytes = std::vector<std::uint8_t>;
 
@@ -45,5 +45,5 @@ struct rig {
   std::chrono::milliseconds patience{20'000};  // after which a call that may not wait has waited
 };
 
-}  // namespace check
+}  // namespace testing
 CLTX_END_NAMESPACE

@@ -7,7 +7,7 @@
 #include <optional>
 
 CLTX_BEGIN_NAMESPACE
-namespace detail::checks {
+namespace detail::trials {
 
 inline std::string text_of(place where) {
   if (where.is_device()) return "device " + std::to_string(where.device_index());
@@ -17,14 +17,14 @@ inline std::string text_of(place where) {
 template <class Handle>
 class trial {
  public:
-  using allocator = std::function<check::memory<Handle>(place, const bytes&)>;
+  using allocator = std::function<testing::memory<Handle>(place, const bytes&)>;
 
   struct difference {
     std::string text;
     bool in_row;  // of a destination
   };
 
-  trial(std::vector<transfer> given, check::route along, const allocator& allocate, guarded_arena& arena,
+  trial(std::vector<transfer> given, testing::route along, const allocator& allocate, guarded_arena& arena,
         dice& random)
       : transfers{std::move(given)}, places_{along.from, along.to} {
     arena.clear();
@@ -125,9 +125,9 @@ class trial {
   }
 
   std::array<place, 2> places_;
-  std::array<check::memory<Handle>, 2> memories_;
+  std::array<testing::memory<Handle>, 2> memories_;
   std::array<std::span<std::uint8_t>, 2> guarded_;
 };
 
-}  // namespace detail::checks
+}  // namespace detail::trials
 CLTX_END_NAMESPACE
