@@ -162,8 +162,7 @@ inline batch_script any_script(dice& random, script_limits limits = {}) {
 }
 
 // Records a script on the host's memory.
-void record_on_host(const batch_script& script, std::vector<byte_vector>& bytes,
-                           auto& batch) {
+void record_on_host(const batch_script& script, std::vector<byte_vector>& bytes, auto& batch) {
   script.record(batch, [&](side at) { return bytes[at.memory].data() + at.view * view_step; });
 }
 

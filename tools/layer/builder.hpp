@@ -15,6 +15,7 @@ class builder final : public cltx::scheduler {
  public:
   // Null if there is no room for the thread.
   static builder* only() noexcept {
+    // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): attempt catches it
     static const bool has_started = attempt([] { started_ = new builder; });  // never destroyed
     return has_started ? started_.load() : nullptr;
   }
