@@ -49,6 +49,7 @@ void _cl_command_queue::enqueue(const cltx::submission<>& envelope, cl_command_t
   order_.make_room();
   // Even a command that fails ends after all of these, since later ones follow it.
   std::vector<cltx::cpu_completion> awaited;
+  awaited.reserve(listed.size());
   for (const milestone& earlier : listed) awaited.push_back(earlier.done);
   for (const milestone& earlier : order_.predecessors(role)) awaited.push_back(earlier.done);
   if (end.on_gpu) awaited.push_back(end.on_gpu->ended);
