@@ -54,7 +54,9 @@ class model_trial {
       [this](const checker::step& call, std::string_view trait) {
         // The layer leaves these to the driver, and some drivers get them wrong.
         const bool is_left = trait == "layer_pitch" || trait == "image_from_buffer" || trait == "empty_list";
-        return is_example_ || (call.via == checker::route::enqueued && !is_left);
+        const bool migrates_to_host =
+            call.function == checker::command::migrate && (call.flags & CL_MIGRATE_MEM_OBJECT_HOST) != 0;
+        return is_example_ || (call.via == checker::route::enqueued && !is_left && !migrates_to_host);
       },
       [this](std::string_view matter) {
         return is_example_ || !(matter.starts_with("event.") || matter == "memory.invalid" ||

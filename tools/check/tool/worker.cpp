@@ -156,7 +156,8 @@ std::optional<failure> worker::run(const program& given, seconds patience) {
     const int status = stop();
     return failure{symptom::crash, *progress_, WIFSIGNALED(status) ? WTERMSIG(status) : 0};
   }
-  tainted_ = tainted_ || (found && found->what == symptom::accepted);
+  // Wrong bytes may mean a stray write, or a command that is still at work on memory that has been freed.
+  tainted_ = tainted_ || (found && (found->what == symptom::accepted || found->what == symptom::wrong_bytes));
   return found;
 }
 

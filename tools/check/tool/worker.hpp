@@ -25,7 +25,7 @@ class worker {
   std::optional<failure> run(const program& given, seconds patience);
   std::optional<failure> run_afresh(const program& given, seconds patience);
 
-  // Whether this process has carried out an invalid call, which may have damaged it.
+  // Whether an earlier failure may have damaged this process.
   [[nodiscard]] bool is_tainted() const { return tainted_; }
   [[nodiscard]] const device_facts& device() const { return greeting_.device; }
   [[nodiscard]] device_position position() const { return greeting_.position; }
