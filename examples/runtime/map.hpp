@@ -14,6 +14,13 @@ cltx::layout layout_in_root(const Side& side) {
   return at;
 }
 
+// What a writer's map reads is known only when it runs, so the CPU starts its transfers and its unmap's.
+auto on_a_worker(const cltx::submission<>& envelope, const auto& command) {
+  return [&](const auto& job) {
+    envelope.queue->enqueue(envelope, command.type, {retaining(command, job), runs::on_a_worker});
+  };
+}
+
 template <class Side>
 cl_int enqueue_map(const cltx::submission<>& envelope, const cltx::map_command<Side>& command,
                    cltx::mapping& mapped) {
@@ -25,33 +32,21 @@ cl_int enqueue_map(const cltx::submission<>& envelope, const cltx::map_command<S
     return enqueue(envelope, command, empty_job{});
   }
 
-  const engine::operand copy = root.host_copy.start(command.flags, root.facts.size);
+  const engine::operand copy = root.host_copy.start(command.flags, root.start, root.facts.size);
   mapped.pointer = engine::advanced(copy, at.offset).host;
   const cltx::copy_plan part = cltx::plan_copy(command.region, at, at);
-  const auto read = [&] {
-    if (command.flags == CL_MAP_WRITE_INVALIDATE_REGION) return enqueue(envelope, command, empty_job{});
-    return enqueue(envelope, command, copy_job<>{part, root.start, copy});
-  };
-  if (!cltx::map_writes(command.flags)) return read();
-  root.host_copy.add_writer(command.side.memory, mapped.pointer, part, [&] { check(read()); });
+  if (!cltx::map_writes(command.flags)) return enqueue(envelope, command, copy_job<>{part, root.start, copy});
+  root.host_copy.add_writer(command.side.memory, mapped.pointer, part, command.flags,
+                            on_a_worker(envelope, command));
   return CL_SUCCESS;
 }
 
 inline cl_int enqueue_unmap(const cltx::submission<>& envelope, const cltx::unmap_command<>& command) {
   _cl_mem& root = command.memory->root();
   if (root.start.host != nullptr) return enqueue(envelope, command, empty_job{});
-  const auto write_back = [&](const host_copy::plans& parts, const engine::operand& copy) {
-    if (parts.size() == 1)
-      return check(enqueue(envelope, command, copy_job<>{parts.front(), copy, root.start}));
-    const auto write_all = [parts, copy, storage = root.start] {
-      for (const cltx::copy_plan& part : parts) check(engine::copy(part, copy, storage));
-      return CL_SUCCESS;
-    };
-    const runs where = parts.empty() ? runs::at_once_if_ready : runs::on_a_worker;
-    envelope.queue->enqueue(envelope, command.type, {retaining(command, write_all), where});
-  };
-  root.host_copy.unmap(command.memory, command.pointer, write_back);
-  return CL_SUCCESS;
+  if (root.host_copy.remove_writer(command.memory, command.pointer, on_a_worker(envelope, command)))
+    return CL_SUCCESS;
+  return enqueue(envelope, command, empty_job{});
 }
 
 }  // namespace icd

@@ -125,4 +125,143 @@ TEST_CASE("a GPU that is stuck in a staged read holds up no other", "[.][simulat
   CHECK(late.get());
 }
 
+// A square of bytes, as a buffer or an image, and what it must contain. Of a buffer, whole rows are mapped.
+class canvas {
+ public:
+  static constexpr std::size_t side = 16;
+  enum class kind { buffer, image };
+  struct box {
+    std::size_t x, y, width, height;
+  };
+  struct mapping {
+    box at;
+    std::uint8_t* pointer = nullptr;
+    std::size_t pitch = side;
+  };
+
+  canvas(const fixture& f, kind made) : f_{f}, kind_{made} {
+    const cl_image_format format{CL_R, CL_UNSIGNED_INT8};
+    cl_image_desc desc{};
+    desc.image_type = CL_MEM_OBJECT_IMAGE2D;
+    desc.image_width = desc.image_height = side;
+    if (made == kind::buffer)
+      memory_ = f.buffer_of(expected_);
+    else
+      memory_ = client::create(clCreateImage, f.context.get(), cl_mem_flags{CL_MEM_COPY_HOST_PTR}, &format,
+                               &desc, static_cast<void*>(expected_.data()));
+  }
+
+  // Blocks, unless there is a gate to wait for.
+  mapping map(cl_command_queue queue, box at, cl_map_flags flags, const cl_event* gate = nullptr) {
+    const cl_uint gates = gate != nullptr ? 1 : 0;
+    const cl_bool blocking = gate != nullptr ? CL_FALSE : CL_TRUE;
+    mapping made{at};
+    cl_int code = CL_SUCCESS;
+    void* pointer = nullptr;
+    if (kind_ == kind::buffer) {
+      made.at = {0, at.y, side, at.height};
+      pointer = clEnqueueMapBuffer(queue, memory_.get(), blocking, flags, at.y * side, at.height * side,
+                                   gates, gate, nullptr, &code);
+    } else {
+      pointer = clEnqueueMapImage(queue, memory_.get(), blocking, flags, triple{at.x, at.y, 0}.data(),
+                                  triple{at.width, at.height, 1}.data(), &made.pitch, nullptr, gates, gate,
+                                  nullptr, &code);
+    }
+    client::check(code);
+    made.pointer = static_cast<std::uint8_t*>(pointer);
+    return made;
+  }
+
+  // Adds to every byte, so that a stale one shows as well as a lost one.
+  void add(const mapping& through, std::uint8_t amount) {
+    for (std::size_t y = 0; y < through.at.height; ++y) {
+      for (std::size_t x = 0; x < through.at.width; ++x) {
+        through.pointer[y * through.pitch + x] += amount;
+        expected_[(through.at.y + y) * side + through.at.x + x] += amount;
+      }
+    }
+  }
+
+  void unmap(const mapping& ended) {
+    client::check(clEnqueueUnmapMemObject(f_.q, memory_.get(), ended.pointer, 0, nullptr, nullptr));
+  }
+
+  // Then changes every byte on the device, which the next maps must see.
+  void check_and_renew() {
+    byte_vector actual(side * side);
+    const byte_vector wanted = std::exchange(expected_, dice_.bytes(side * side));
+    if (kind_ == kind::buffer) {
+      actual = f_.contents(memory_.get());
+      client::check(clEnqueueWriteBuffer(f_.q, memory_.get(), CL_TRUE, 0, side * side, expected_.data(), 0,
+                                         nullptr, nullptr));
+    } else {
+      const triple origin{}, all{side, side, 1};
+      client::check(clEnqueueReadImage(f_.q, memory_.get(), CL_TRUE, origin.data(), all.data(), 0, 0,
+                                       actual.data(), 0, nullptr, nullptr));
+      client::check(clEnqueueWriteImage(f_.q, memory_.get(), CL_TRUE, origin.data(), all.data(), 0, 0,
+                                        expected_.data(), 0, nullptr, nullptr));
+    }
+    CHECK(test::first_difference(actual, wanted) == -1);
+  }
+
+ private:
+  const fixture& f_;
+  kind kind_;
+  test::dice dice_{5};
+  byte_vector expected_ = test::counting(side * side);
+  client::owned<cl_mem> memory_;
+};
+
+TEST_CASE_METHOD(fixture, "writes through overlapping maps all survive", "[.][simulated]") {
+  using flag_pair = std::pair<cl_map_flags, cl_map_flags>;
+  const canvas::kind kind = GENERATE(canvas::kind::buffer, canvas::kind::image);
+  const flag_pair flags = GENERATE(flag_pair{0, 0}, flag_pair{0, CL_MAP_WRITE}, flag_pair{CL_MAP_WRITE, 0});
+  const canvas::box middle{4, 4, 6, 6};
+  // The same, a part with the same pointer, inside, around, and over each end.
+  const std::array<canvas::box, 6> others{
+      {middle, {4, 4, 2, 3}, {5, 6, 2, 2}, {1, 1, 14, 14}, {7, 7, 6, 6}, {0, 2, 16, 4}}};
+  const auto side_queue = another_queue(0);
+  canvas bytes{*this, kind};
+
+  for (const canvas::box& other : others) {
+    CAPTURE(kind, flags.first, flags.second, other.x, other.y, other.width);
+    // One after the other.
+    canvas::mapping first = bytes.map(q, middle, flags.first);
+    bytes.add(first, 1);
+    canvas::mapping second = bytes.map(q, other, flags.second);
+    bytes.add(second, 2);
+    bytes.unmap(first);
+    client::check(clFinish(q));
+    bytes.add(second, 4);
+    bytes.unmap(second);
+    bytes.check_and_renew();
+
+    // The map that was enqueued first runs last.
+    event gate = user_event();
+    cl_event awaited = gate.get();
+    first = bytes.map(side_queue.get(), middle, flags.first, &awaited);
+    second = bytes.map(q, other, flags.second);
+    bytes.add(second, 1);
+    client::check(clSetUserEventStatus(awaited, CL_COMPLETE));
+    client::check(clFinish(side_queue.get()));
+    bytes.add(first, 2);
+    bytes.unmap(first);
+    bytes.unmap(second);
+    bytes.check_and_renew();
+
+    // The second map runs when the first's unmap is enqueued, but has not run.
+    gate = user_event();
+    awaited = gate.get();
+    first = bytes.map(q, middle, flags.first);
+    bytes.add(first, 1);
+    second = bytes.map(q, other, flags.second, &awaited);
+    bytes.unmap(first);
+    client::check(clSetUserEventStatus(awaited, CL_COMPLETE));
+    client::check(clFinish(q));
+    bytes.add(second, 2);
+    bytes.unmap(second);
+    bytes.check_and_renew();
+  }
+}
+
 }  // namespace simulated_gpus
