@@ -67,8 +67,7 @@ TEST_CASE_METHOD(fixture, "no turn is taken while a call passes, and a late fail
   CHECK(order.finish() == CL_SUCCESS);
 }
 
-// Not for PoCL, whose markers wait for the whole queue even with a wait list.
-TEST_CASE("a staged transfer on an out-of-order queue waits for no unrelated command", "[.][markers]") {
+TEST_CASE("a staged transfer on an out-of-order queue waits for no unrelated command", "[.][forced]") {
   const fixture f{CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE};
   const auto video = f.buffer(1), unrelated = f.buffer(1);
   const event gate = f.user_event();

@@ -31,7 +31,7 @@ cltx_test(layer.bad_setting COMMAND diagnostic ENVIRONMENT ${on_layer} CLTX_LAYE
 set(staging_on_runtime ${on_runtime} "OPENCL_LAYERS=$<TARGET_FILE:cltx_layer>" "CLTX_LAYER_BACKEND= Blit"
     CLTX_LAYER_STRICT=yes)
 cltx_test(layer.without_compiler COMMAND opencl_tests "transfers of any shape*" ENVIRONMENT ${staging_on_runtime})
-cltx_test(layer.threads COMMAND opencl_tests "[threads],[layer],[markers],map flags of 0*" ENVIRONMENT ${staging_on_runtime})
+cltx_test(layer.threads COMMAND opencl_tests "[threads],[layer],*no unrelated command,map flags of 0*" ENVIRONMENT ${staging_on_runtime})
 cltx_test(layer.busy_exit COMMAND opencl_tests "[busy_exit]" ENVIRONMENT ${staging_on_runtime})
 cltx_test(layer.early_exit COMMAND scarcity early_exit ENVIRONMENT ${staging_on_runtime})
 # Without staging: oneTBB hangs if the layer enters it after it has run out of memory under the runtime.

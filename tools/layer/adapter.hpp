@@ -43,10 +43,24 @@ class adapter {
     return find_allocation(queue_.queue.context, pointer);
   }
 
-  // SVM's maps.
-  cl_int submit(const cltx::submission<>&, const auto&) { return to_driver(); }
+  cl_int submit(const cltx::submission<>&, const cltx::svm_unmap_command&) { return to_driver(); }
+
+  cl_int submit(const cltx::submission<>& envelope, const cltx::map_command<cltx::host_side>& svm) {
+    if (lenient_ || !faults().reads_only_without_map_flags) return to_driver();
+    return queue_.pass([&] {
+      return driver.clEnqueueSVMMap(envelope.queue, envelope.blocking, svm.flags, svm.side.pointer,
+                                    svm.region.width, static_cast<cl_uint>(envelope.wait_list.size()),
+                                    envelope.wait_list.data(), envelope.event);
+    });
+  }
 
   cl_int submit(const cltx::submission<>& envelope, const cltx::migrate_command<>& migration) {
+    const auto is_aliased = [](cl_mem memory) {
+      const memory_state* const state = find_memory(memory);
+      return state != nullptr && state->is_aliased();
+    };
+    if (faults().crashes_on_migrating_aliases && std::ranges::any_of(migration.objects, is_aliased))
+      return skip_migration(envelope, migration.type);
     return migrate(envelope, migration.type);
   }
   cl_int submit(const cltx::submission<>& envelope, const cltx::svm_migrate_command& migration) {
@@ -110,10 +124,14 @@ class adapter {
 
   cl_int to_driver() { return queue_.pass(forward_); }
 
-  // NVIDIA's migrations do not keep their place in the queue, and would overtake a staged transfer. With one
-  // device a migration is only a hint, so it can be left out.
+  // NVIDIA's migrations do not keep their place in the queue, and would overtake a staged transfer.
   cl_int migrate(const cltx::submission<>& envelope, cl_command_type type) {
-    if (lenient_ || queue_.context->only_device == nullptr || !queue_.order.is_staging()) return to_driver();
+    return queue_.order.is_staging() ? skip_migration(envelope, type) : to_driver();
+  }
+
+  // With one device a migration is only a hint, so it can be left out.
+  cl_int skip_migration(const cltx::submission<>& envelope, cl_command_type type) {
+    if (lenient_ || queue_.context->only_device == nullptr) return to_driver();
     return as_command(envelope, type, cltx::blit::enqueue_nothing);
   }
 

@@ -114,6 +114,7 @@ device_traits::device_traits(cl_device_id device)
   faults = {.confuses_layers = is_nvidia,
             .blocks_in_3d_fills = is_nvidia,
             .reads_only_without_map_flags = is_nvidia,
+            .crashes_on_migrating_aliases = is_nvidia,
             .truncates_colors = is_pocl,
             .crashes_on_sub_buffer_rects = is_pocl && release < first_mended_pocl};
 }

@@ -14,6 +14,7 @@ struct quirks {
   bool confuses_layers = false;               // NVIDIA, in copies of image arrays
   bool blocks_in_3d_fills = false;            // NVIDIA, until the queue has drained
   bool reads_only_without_map_flags = false;  // NVIDIA
+  bool crashes_on_migrating_aliases = false;  // NVIDIA
   bool truncates_colors = false;              // PoCL
   bool crashes_on_sub_buffer_rects = false;   // old PoCL, also in image copies
 };

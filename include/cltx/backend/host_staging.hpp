@@ -44,10 +44,17 @@ namespace detail {
 
 // The first piece has only one hop at work, and so has the last; but each piece costs a call.
 constexpr std::size_t piece_size(const host_transfer& transfer, std::size_t slot_size) {
-  constexpr std::size_t wanted_pieces = 8, smallest_share_of_a_slot = 4;
-  const std::size_t size = std::clamp(std::bit_ceil(transfer.region.volume() / wanted_pieces),
-                                      slot_size / smallest_share_of_a_slot, slot_size);
+  constexpr std::size_t wanted_pieces = 8, smallest_share_of_a_slot = 4, worth_a_call = std::size_t{1} << 20;
+  const std::size_t smallest = std::min(slot_size / smallest_share_of_a_slot, worth_a_call);
+  const std::size_t size =
+      std::clamp(std::bit_ceil(transfer.region.volume() / wanted_pieces), smallest, slot_size);
   return size / transfer.element_size * transfer.element_size;
+}
+
+// Whether a download's slots are more than the cores' caches would keep.
+constexpr bool is_long_download(const host_transfer& transfer, std::size_t ring_size) {
+  constexpr std::size_t cached = std::size_t{16} << 20;
+  return std::min(transfer.region.volume(), ring_size) > cached;
 }
 
 }  // namespace detail
@@ -62,7 +69,7 @@ outcome stage_now(const host_transfer& transfer, Lane& lane, const auto& cpu, co
   const auto pack = [&](std::size_t slot, std::size_t index) {
     return cpu.copy(cut.first_hop(index), transfer.host, lane.slot(slot), host::dma::reads_destination);
   };
-  const bool is_long = 2 * transfer.region.volume() > slots * lane.slot_size();
+  const bool is_long = detail::is_long_download(transfer, slots * lane.slot_size());
   const host::dma refill = is_long ? host::dma::overwrites_source_later : host::dma::overwrites_source;
   const auto unpack = [&](std::size_t slot, std::size_t index) {
     return cpu.copy(cut.second_hop(index), lane.slot(slot), transfer.host, refill);

@@ -40,6 +40,8 @@ struct opencl_queue {
   // Set this if other threads may enqueue during a call.
   queue_order* order = nullptr;
 
+  [[nodiscard]] bool is_timed() const { return profiles && needs_done; }
+
   cl_int pass(const auto& enqueue) const { return order != nullptr ? order->pass(enqueue) : enqueue(); }
 
   std::optional<turn<opencl_completion>> take_turn(opencl_command& current) const;
@@ -67,35 +69,22 @@ inline opencl_completion new_user_event(const opencl_queue& queue) {
 }
 
 // A command that moves nothing, and waits as a transfer would. Empty if the driver refuses.
-inline opencl_ref<cl_event> enqueue_marker(const opencl_queue& queue, std::span<const cl_event> events) {
-  // With no wait list a marker would wait for all of an out-of-order queue.
-  opencl_completion ended;
-  cl_event stand_in = nullptr;
-  if (events.empty() && !queue.in_order) {
-    ended = new_user_event(queue);
-    if (ended.empty()) return {};
-    ended.finish(CL_COMPLETE);
-    stand_in = ended.last.get();
-    events = {&stand_in, 1};
-  }
-  cl_event made = nullptr;
-  call_after(events, &made,
-             [&](auto... tail) { return queue.api->clEnqueueMarkerWithWaitList(queue.handle, tail...); });
-  return {*queue.api, made};
-}
-
-// The same with profiling times, which NVIDIA's markers lack.
-inline opencl_ref<cl_event> enqueue_stamp(const opencl_queue& queue, opencl_ref<cl_mem>& stamp,
-                                          std::span<const cl_event> events) {
+//
+// A marker will not always do: NVIDIA's have no profiling times, and on an out-of-order queue they and PoCL's
+// wait for every earlier command. Then it is a fill of `stamp`, which is made if it is empty.
+inline opencl_ref<cl_event> enqueue_placeholder(const opencl_queue& queue, opencl_ref<cl_mem>& stamp,
+                                                std::span<const cl_event> events) {
+  const cl_icd_dispatch& api = *queue.api;
+  const bool marker_will_do = queue.in_order && !queue.is_timed();
   const cl_uint zero = 0;
-  if (!stamp)
-    stamp = {*queue.api, queue.api->clCreateBuffer(queue.context, 0, sizeof zero, nullptr, nullptr)};
+  if (!marker_will_do && !stamp)
+    stamp = {api, api.clCreateBuffer(queue.context, 0, sizeof zero, nullptr, nullptr)};
   cl_event made = nullptr;
   call_after(events, &made, [&](auto... tail) {
-    return queue.api->clEnqueueFillBuffer(queue.handle, stamp.get(), &zero, sizeof zero, 0, sizeof zero,
-                                          tail...);
+    if (marker_will_do) return api.clEnqueueMarkerWithWaitList(queue.handle, tail...);
+    return api.clEnqueueFillBuffer(queue.handle, stamp.get(), &zero, sizeof zero, 0, sizeof zero, tail...);
   });
-  return {*queue.api, made};
+  return {api, made};
 }
 
 // What the CPU finishes to end the command. Empty if the driver refuses.
@@ -120,14 +109,14 @@ inline std::optional<turn<opencl_completion>> opencl_queue::take_turn(opencl_com
   if (order != nullptr && ends_last)
     if (auto ahead = order->follow(own.held)) return turn{*std::move(ahead), std::move(own.held)};
 
-  const bool timed = profiles && needs_done;
   // Whoever does the work watches the dependencies; only the time of the start needs them here.
   const std::vector<cl_event> awaited =
-      timed && !current.is_doomed() ? detail::wait_list_of(current) : std::vector<cl_event>{};
+      is_timed() && !current.is_doomed() ? detail::wait_list_of(current) : std::vector<cl_event>{};
   opencl_ref<cl_mem> own_stamp;
   const auto mark = [&](std::span<const cl_event> events) {
-    if (!timed) return detail::enqueue_marker(*this, events);
-    return detail::enqueue_stamp(*this, order != nullptr ? order->stamp() : own_stamp, events);
+    // A driver may order the commands that share a buffer.
+    return detail::enqueue_placeholder(*this, order != nullptr && in_order ? order->stamp() : own_stamp,
+                                       events);
   };
   const auto take_place = [&] {
     own.reached = {mark(awaited)};
@@ -171,10 +160,7 @@ inline cl_int enqueue_nothing(opencl_command& current) {
   const std::vector<cl_event> awaited = detail::wait_list_of(current);
   return queue.pass([&] {
     opencl_ref<cl_mem> stamp;
-    if (queue.profiles && queue.needs_done)
-      current.done = {detail::enqueue_stamp(queue, stamp, awaited)};
-    else
-      current.done = {detail::enqueue_marker(queue, awaited)};
+    current.done = {detail::enqueue_placeholder(queue, stamp, awaited)};
     return current.done.empty() ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
   });
 }

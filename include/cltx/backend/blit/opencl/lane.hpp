@@ -14,10 +14,11 @@ namespace blit {
 
 class opencl_lane {
  public:
+  // A download is a third faster if the cores' caches have forgotten a slot by the time it is filled again.
   static constexpr std::size_t slots = 8;
 
   static constexpr std::size_t slot_count() { return slots; }
-  static constexpr std::size_t slot_size() { return std::size_t{4} << 20; }
+  static constexpr std::size_t slot_size() { return std::size_t{8} << 20; }
 
   // Null if the driver lacks the memory.
   static std::unique_ptr<opencl_lane> make(const opencl_device& device,
