@@ -1,5 +1,6 @@
 // The map table against a list of byte sets, and its growth counted in steps.
 #include <cltx/validate/map_table.hpp>
+#include <cltx/validate/range_set.hpp>
 
 #include "support/catch.hpp"
 #include "support/oracle.hpp"
@@ -138,6 +139,25 @@ TEST_CASE("a search among many claimed ranges looks at few") {
     INFO(name);
     CHECK(steps / count < 40);
   }
+}
+
+TEST_CASE("a range set finds the ranges that share a byte, once for each owner") {
+  const storage_range even{1, 0, {{0, {8, 32}}, {4, 4, 1}}}, odd{1, 0, {{4, {8, 32}}, {4, 4, 1}}};
+  const storage_range elsewhere{2, 0, even.bytes};
+  cltx::range_set ranges;
+  const auto meeting = [&](const storage_range& range) {
+    int count = 0;
+    ranges.for_each_overlap(range, [&](const storage_range&) { ++count; });
+    return count;
+  };
+  REQUIRE((ranges.insert(even, 1) && ranges.insert(even, 2) && ranges.insert(odd, 1)));
+  CHECK(meeting(even) == 2);
+  CHECK(meeting(odd) == 1);
+  CHECK(meeting(elsewhere) == 0);
+  ranges.erase(even, 1);
+  ranges.erase(odd, 2);
+  CHECK(meeting(even) == 1);
+  CHECK(meeting(odd) == 1);
 }
 
 }  // namespace mapped

@@ -74,8 +74,8 @@ class adapter {
     if (lenient_) return to_driver();  // only the driver knows what it makes of such a call
     const bool is_unobserved =
         envelope.event == nullptr && envelope.wait_list.empty() && !commands_may_bypass;
-    const auto holdable = queue_.may_hold && is_unobserved ? as_held(transfer) : std::nullopt;
-    if (holdable && queue_.held.join(*holdable)) return CL_SUCCESS;
+    const bool holdable = queue_.may_hold && is_unobserved && may_hold(transfer);
+    if (holdable && join(queue_.held, transfer)) return CL_SUCCESS;
     return as_command(envelope, transfer.type, [&](command& current) {
       if (transfer.region.empty()) return enqueue_nothing(current);
       const cltx::outcome fast = fast_paths{queue_, envelope.function, current}.run(transfer);

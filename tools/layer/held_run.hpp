@@ -4,8 +4,10 @@
 #pragma once
 
 #include "engine.hpp"
+#include "sides.hpp"
 
 #include <cltx/backend/batch.hpp>
+#include <cltx/command/lower.hpp>
 
 #include <atomic>
 #include <mutex>
@@ -16,6 +18,9 @@ namespace layer {
 
 // Neither names a sub-buffer, so two buffers are the same exactly when their handles are.
 struct held_copy {
+  explicit held_copy(const cltx::copy_command<buffer_side, buffer_side>& copy)
+      : plan{cltx::lower(copy)}, source{copy.source.memory}, destination{copy.destination.memory} {}
+
   cltx::copy_plan plan;
   operand source, destination;
 
@@ -26,6 +31,9 @@ struct held_copy {
 };
 
 struct held_fill {
+  explicit held_fill(const cltx::fill_command<buffer_side>& fill)
+      : plan{cltx::lower(fill)}, destination{fill.destination.memory} {}
+
   cltx::fill_plan plan;
   operand destination;
 
@@ -54,11 +62,12 @@ class held_run {
   }
 
   // False if there is no run to join.
+  template <class Held>
   bool join(const auto& transfer) {
     if (!is_open_) return false;
     const std::lock_guard lock{mutex_};
     if (!is_open_) return false;
-    transfers_.emplace_back(transfer);
+    transfers_.emplace_back(std::in_place_type<Held>, transfer);
     if (transfers_.size() == most_held) launch();
     return true;
   }
