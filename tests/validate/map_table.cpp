@@ -142,6 +142,7 @@ TEST_CASE("a search among many claimed ranges looks at few") {
 }
 
 TEST_CASE("a range set finds the ranges that share a byte, once for each owner") {
+  using cltx::storage_range;
   const storage_range even{1, 0, {{0, {8, 32}}, {4, 4, 1}}}, odd{1, 0, {{4, {8, 32}}, {4, 4, 1}}};
   const storage_range elsewhere{2, 0, even.bytes};
   cltx::range_set ranges;
