@@ -1,3 +1,11 @@
+# The examples have the analyser walk the library already.
+add_compile_options("${shallow_analysis}")
+
+# No test runs the benchmarks under a sanitizer; that build is for the compiler's warnings.
+if(CLTX_SANITIZE)
+  add_compile_options(-g0 -fno-sanitize=all)
+endif()
+
 find_package(benchmark QUIET)
 if(NOT benchmark_FOUND OR NOT CLI11_FOUND)
   message(STATUS "cltx: some benchmarks are left out; they need Google Benchmark and CLI11")

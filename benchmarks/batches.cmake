@@ -4,8 +4,6 @@ add_executable(cltx_batches_gpu EXCLUDE_FROM_ALL batches_gpu.cpp)
 foreach(name cltx_batches cltx_batches_gpu)
   target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/examples")
   target_link_libraries(${name} PRIVATE cltx::core cltx_command_line fmt::fmt OpenCL::OpenCL)
-  # The tests have clang-tidy's analyser walk the backends already.
-  target_compile_options(${name} PRIVATE "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -analyzer-config -Xclang mode=shallow>")
 endforeach()
 target_compile_definitions(cltx_batches PRIVATE CLTX_ICD_PATH="$<TARGET_FILE:cltx_icd>")
 add_dependencies(cltx_batches cltx_icd)

@@ -26,6 +26,9 @@ if(CLTX_SANITIZE)
   add_compile_options($<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
 endif()
 
+# Has clang-tidy's analyser follow only short calls.
+set(shallow_analysis "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:SHELL:-Xclang -analyzer-config -Xclang mode=shallow>")
+
 # A missing package only drops the targets that need it.
 find_package(OpenCL QUIET)
 find_package(Threads QUIET)
@@ -83,8 +86,8 @@ if(CLI11_FOUND)
   target_link_libraries(cltx_command_line PRIVATE CLI11::CLI11)
   target_compile_features(cltx_command_line PRIVATE cxx_std_20)
   target_compile_options(cltx_command_line PRIVATE -O0 -fno-sanitize=all)
-  # Hidden from clang-tidy, which would spend half a minute inside CLI11 and report a leak there that is none.
-  set_target_properties(cltx_command_line PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  # clang-tidy's analyser would otherwise spend half a minute inside CLI11, and report a leak there that is none.
+  target_compile_options(cltx_command_line PRIVATE "${shallow_analysis}")
 endif()
 
 # A library that the ICD loader opens. It is never unloaded, since its threads may outlive the last call.

@@ -4,6 +4,9 @@ if(NOT Catch2_FOUND)
   return()
 endif()
 
+# The examples have the analyser walk the library already.
+add_compile_options("${shallow_analysis}")
+
 add_library(test_support INTERFACE)
 target_include_directories(test_support INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(test_support INTERFACE cltx_example_support)
@@ -21,7 +24,9 @@ function(cltx_test_program name)
   add_executable(${name} ${ARGN})
   set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   target_link_libraries(${name} PRIVATE test_support catch_main)
-  target_compile_options(${name} PRIVATE -O1)
+  if(NOT CLTX_SANITIZE) # optimising instrumented tests takes longer than running them
+    target_compile_options(${name} PRIVATE -O1)
+  endif()
 endfunction()
 
 function(cltx_test name)

@@ -25,8 +25,6 @@ endif()
 if(CLTX_SANITIZE MATCHES address AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   add_executable(fuzz_host backend/host/fuzz.cpp)
   target_compile_options(fuzz_host PRIVATE -fsanitize=fuzzer -fno-sanitize-coverage=trace-cmp)
-  # clang-tidy's analyser would otherwise walk every loop again, for a third of a minute.
-  target_compile_options(fuzz_host PRIVATE "SHELL:-Xclang -analyzer-config -Xclang mode=shallow")
   target_link_options(fuzz_host PRIVATE -fsanitize=fuzzer)
   target_link_libraries(fuzz_host PRIVATE test_support)
   cltx_test(host.fuzz COMMAND fuzz_host -seed=1 -runs=3000 -max_len=96 -len_control=0 -verbosity=0)
