@@ -28,7 +28,7 @@ inline void expect(hsa_status_t status, std::source_location where = std::source
 
 inline simulator::controls& control() {
   void* const function = dlsym(RTLD_DEFAULT, "cltx_simulator_controls");
-  expect(function != nullptr);
+  if (function == nullptr) throw std::runtime_error{"the simulator is not preloaded"};
   return *reinterpret_cast<decltype(&cltx_simulator_controls)>(function)();
 }
 
