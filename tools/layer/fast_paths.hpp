@@ -10,6 +10,7 @@
 #include <cltx/backend/blit/opencl/hops.hpp>
 #include <cltx/command/lower.hpp>
 #include <cltx/diagnostics.hpp>
+#include <cltx/storage.hpp>
 
 #include <optional>
 
@@ -27,6 +28,9 @@ class fast_paths {
     const std::optional<operand> source = locate(copy.source, copy.region);
     const std::optional<operand> destination = locate(copy.destination, copy.region);
     if (!source || !destination) return to_driver;
+    // NVIDIA's own copy between such buffers can lose bytes, so the kernels are worth waiting for.
+    if (engine_.traits.path == fast_path::blit && share_storage(*source, *destination))
+      static_cast<void>(engine_.launcher.prepare());
     return logged(policy().copy(cltx::lower(copy), *source, *destination, current_));
   }
 
@@ -113,6 +117,11 @@ class fast_paths {
     operand image{side.memory};
     image.access = cltx::kernel_access_of(facts.memory.flags);
     return cltx::blit::image_operand{image, side.type, facts.format, side.origin};
+  }
+
+  static bool share_storage(const operand& a, const operand& b) {
+    if (!a.has_handle() || !b.has_handle() || a.handle == b.handle) return false;
+    return cltx::storage_of(describe(a.handle)) == cltx::storage_of(describe(b.handle));
   }
 
   static bool is_on_device(const cltx::host_side& side) {

@@ -49,23 +49,32 @@ struct opencl_queue {
 
 namespace detail {
 
-// What a driver does after a failure is its own choice, so a predecessor that has failed is left out.
-inline std::vector<cl_event> wait_list_of(const opencl_command& current) {
+inline opencl_completion new_user_event(const opencl_queue& queue) {
+  return {{*queue.api, queue.api->clCreateUserEvent(queue.context, nullptr)}};
+}
+
+struct wait_list {
   std::vector<cl_event> events;
-  for (const opencl_completion& earlier : current.predecessors)
-    if (!earlier.result()) events.push_back(earlier.last.get());
+  std::vector<opencl_completion> stand_ins;  // keeps those of the events that were made for it
+};
+
+// OpenCL passes a failure on, so a predecessor is awaited through a user event that succeeds either way.
+inline wait_list wait_list_of(const opencl_command& current) {
+  wait_list awaited;
+  for (const opencl_completion& earlier : current.predecessors) {
+    if (earlier.result()) continue;
+    const opencl_completion& stand_in = awaited.stand_ins.emplace_back(new_user_event(current.queue));
+    if (!stand_in.empty()) earlier.when_ended(make_job([stand_in] { stand_in.finish(CL_SUCCESS); }));
+    awaited.events.push_back((stand_in.empty() ? earlier : stand_in).last.get());
+  }
   for (const opencl_completion& earlier : current.dependencies)
-    if (!earlier.empty()) events.push_back(earlier.last.get());
-  return events;
+    if (!earlier.empty()) awaited.events.push_back(earlier.last.get());
+  return awaited;
 }
 
 // `call(count, wait_list, event)` is the end of a clEnqueue call.
 cl_int call_after(std::span<const cl_event> events, cl_event* made, const auto& call) {
   return call(static_cast<cl_uint>(events.size()), events.empty() ? nullptr : events.data(), made);
-}
-
-inline opencl_completion new_user_event(const opencl_queue& queue) {
-  return {{*queue.api, queue.api->clCreateUserEvent(queue.context, nullptr)}};
 }
 
 // A command that moves nothing, and waits as a transfer would. Empty if the driver refuses.
@@ -110,8 +119,8 @@ inline std::optional<turn<opencl_completion>> opencl_queue::take_turn(opencl_com
     if (auto ahead = order->follow(own.held)) return turn{*std::move(ahead), std::move(own.held)};
 
   // Whoever does the work watches the dependencies; only the time of the start needs them here.
-  const std::vector<cl_event> awaited =
-      is_timed() && !current.is_doomed() ? detail::wait_list_of(current) : std::vector<cl_event>{};
+  const detail::wait_list awaited =
+      is_timed() && !current.is_doomed() ? detail::wait_list_of(current) : detail::wait_list{};
   opencl_ref<cl_mem> own_stamp;
   const auto mark = [&](std::span<const cl_event> events) {
     // A driver may order the commands that share a buffer.
@@ -119,7 +128,7 @@ inline std::optional<turn<opencl_completion>> opencl_queue::take_turn(opencl_com
                                        events);
   };
   const auto take_place = [&] {
-    own.reached = {mark(awaited)};
+    own.reached = {mark(awaited.events)};
     if (own.reached.empty()) return false;
     if (order != nullptr && !needs_done) return true;
     cl_event held = own.held.last.get();
@@ -138,10 +147,9 @@ inline std::optional<turn<opencl_completion>> opencl_queue::take_turn(opencl_com
 cl_int enqueue_step(opencl_command& current, const auto& call) {
   const opencl_queue& queue = current.queue;
   opencl_completion& done = current.done;
-  const std::vector<cl_event> dependencies =
-      done.empty() ? detail::wait_list_of(current) : std::vector<cl_event>{};
+  const detail::wait_list dependencies = done.empty() ? detail::wait_list_of(current) : detail::wait_list{};
   cl_event previous = done.last.get(), made = nullptr;
-  std::span<const cl_event> awaited = dependencies;
+  std::span<const cl_event> awaited = dependencies.events;
   // An in-order queue may go on after a failure, so only an event takes a dependency's to the later steps.
   if (previous != nullptr && (!queue.in_order || !current.dependencies.empty())) awaited = {&previous, 1};
   const bool needs_event =
@@ -157,10 +165,10 @@ cl_int enqueue_step(opencl_command& current, const auto& call) {
 // A command that only takes its place in the queue.
 inline cl_int enqueue_nothing(opencl_command& current) {
   const opencl_queue& queue = current.queue;
-  const std::vector<cl_event> awaited = detail::wait_list_of(current);
+  const detail::wait_list awaited = detail::wait_list_of(current);
   return queue.pass([&] {
     opencl_ref<cl_mem> stamp;
-    current.done = {detail::enqueue_placeholder(queue, stamp, awaited)};
+    current.done = {detail::enqueue_placeholder(queue, stamp, awaited.events)};
     return current.done.empty() ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
   });
 }
