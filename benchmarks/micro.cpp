@@ -176,8 +176,8 @@ class report {
 std::size_t enter_turns(const settings& s, const std::vector<workload>& workloads,
                         const std::vector<contender>& contenders, arena& memory) {
   std::size_t turns = 0;
+  // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what is registered
   const auto enter = [&](const std::string& key, auto turn) {
-    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what is registered
     benchmark::RegisterBenchmark(key.c_str(), turn)
         ->UseRealTime()
         ->MinTime(0.001 * static_cast<double>(s.rounds))
@@ -205,6 +205,7 @@ std::size_t enter_turns(const settings& s, const std::vector<workload>& workload
         });
     }
   }
+  // NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
   return turns;
 }
 

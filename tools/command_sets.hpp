@@ -47,10 +47,12 @@ constexpr const char* command_names[] = {
     "SVMUnmap",       "SVMMigrateMem",     "SVMFree",           "MemcpyINTEL",    "MemFillINTEL",
     "MemsetINTEL",    "MigrateMemINTEL",   "MemAdviseINTEL"};
 
+// NOLINTBEGIN(clang-analyzer-optin.core.EnumCastOutOfRange): any set of the bits is a value
 constexpr commands operator|(commands a, commands b) { return commands{std::uint64_t{a} | b}; }
 constexpr commands operator-(commands a, commands b) {
   return commands{std::uint64_t{a} & ~std::uint64_t{b}};
 }
+// NOLINTEND(clang-analyzer-optin.core.EnumCastOutOfRange)
 constexpr bool includes(commands set, commands part) { return part - set == no_command; }
 
 constexpr commands runs = ReadBuffer | WriteBuffer | CopyBuffer;

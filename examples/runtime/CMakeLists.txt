@@ -10,4 +10,5 @@ target_link_libraries(cltx_icd PRIVATE cltx_runtime)
 if(CLTX_HSA_INCLUDE_DIR AND CLTX_HSA_LIBRARY)
   cltx_add_plugin(cltx_icd_hsa hsa_engine.cpp)
   target_link_libraries(cltx_icd_hsa PRIVATE cltx_runtime cltx::hsa cltx_amd_kernels)
+  target_compile_options(cltx_icd_hsa PRIVATE "${shallow_analysis}") # a deep one takes a minute
 endif()

@@ -32,7 +32,9 @@ set(staging_on_runtime ${on_runtime} "OPENCL_LAYERS=$<TARGET_FILE:cltx_layer>" "
     CLTX_LAYER_STRICT=yes)
 cltx_test(layer.without_compiler COMMAND opencl_tests "transfers of any shape*" ENVIRONMENT ${staging_on_runtime})
 cltx_test(layer.threads COMMAND opencl_tests "[threads],[layer],*no unrelated command,map flags of 0*" ENVIRONMENT ${staging_on_runtime})
-cltx_test(layer.busy_exit COMMAND opencl_tests "[busy_exit]" ENVIRONMENT ${staging_on_runtime})
+# A forked child lacks the threads that hold the commands in flight, so it would report them as leaks.
+cltx_test(layer.busy_exit COMMAND opencl_tests "[busy_exit]" ENVIRONMENT ${staging_on_runtime}
+          ASAN_OPTIONS=detect_leaks=0)
 cltx_test(layer.early_exit COMMAND scarcity early_exit ENVIRONMENT ${staging_on_runtime})
 # Without staging: oneTBB hangs if the layer enters it after it has run out of memory under the runtime.
 cltx_test(layer.no_memory COMMAND scarcity no_memory ENVIRONMENT ${staging_on_runtime} CLTX_LAYER_BACKEND=none)
