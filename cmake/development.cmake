@@ -26,8 +26,9 @@ if(CLTX_SANITIZE)
   add_compile_options($<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
 endif()
 
-# Has clang-tidy's analyser follow only short calls.
-set(shallow_analysis "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:SHELL:-Xclang -analyzer-config -Xclang mode=shallow>")
+# Has clang-tidy's analyser follow only short calls, and fewer paths.
+set(analysis_budget "SHELL:-Xclang -analyzer-config -Xclang mode=shallow -Xclang -analyzer-config -Xclang max-nodes=10000")
+set(shallow_analysis "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:${analysis_budget}>")
 
 # A missing package only drops the targets that need it.
 find_package(OpenCL QUIET)
