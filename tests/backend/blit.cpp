@@ -225,6 +225,24 @@ TEST_CASE_METHOD(blit_fixture, "a queue is crowded while 64 transfers wait in th
   CHECK(!order.is_crowded());
 }
 
+TEST_CASE_METHOD(blit_fixture, "a poller runs each watcher when its own event ends, well or not") {
+  cltx::blit::event_poller poller;
+  const auto first = user_event(), second = user_event();
+  const auto follow = [&](cl_event event) {
+    auto watched = cltx::blit::opencl_completion::of(event);
+    watched.poller = &poller;
+    const auto follower = cltx::cpu_completion::open();
+    relay(watched, follower);
+    return follower;
+  };
+  const cltx::cpu_completion after_first = follow(first.get()), after_second = follow(second.get());
+  clSetUserEventStatus(second.get(), CL_OUT_OF_RESOURCES);
+  CHECK(!after_second.wait());
+  CHECK(!after_first.result());
+  clSetUserEventStatus(first.get(), CL_COMPLETE);
+  CHECK(after_first.wait());
+}
+
 TEST_CASE_METHOD(blit_fixture, "a launcher with a builder suits nothing until its kernels are built") {
   opencl_launcher patient{opencl_launcher::dispatch_of(context.get()), context.get(), id, &later};
   const cltx::blit_backend kernels{patient};

@@ -67,7 +67,8 @@ TEST_CASE_METHOD(fixture, "no turn is taken while a call passes, and a late fail
   CHECK(order.finish() == CL_SUCCESS);
 }
 
-TEST_CASE("a staged transfer on an out-of-order queue waits for no unrelated command", "[.][forced]") {
+// Not for NVIDIA's driver, on which a user event holds up all later commands of any queue that awaits it.
+TEST_CASE("a staged transfer on an out-of-order queue waits for no unrelated command", "[.][unordered]") {
   const fixture f{CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE};
   const auto video = f.buffer(1), unrelated = f.buffer(1);
   const event gate = f.user_event();

@@ -60,7 +60,7 @@ class model_trial {
       },
       [this](std::string_view matter) {
         return is_example_ || !(matter.starts_with("event.") || matter == "memory.invalid" ||
-                                matter == "image.short_layer_pitch");
+                                matter == "image.short_layer_pitch" || matter == "host.pending_memory");
       }};
 
  private:

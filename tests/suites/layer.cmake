@@ -19,7 +19,7 @@ endforeach()
 foreach(tag lenient content_size)
   cltx_test(layer.${tag} COMMAND opencl_tests "[${tag}]" ENVIRONMENT ${on_layer} LABELS driver)
 endforeach()
-foreach(tag bypass refused_launch forced)
+foreach(tag bypass refused_launch forced unordered)
   cltx_test(layer.${tag} COMMAND opencl_tests "[${tag}]" ENVIRONMENT ${on_layer} CLTX_LAYER_BACKEND=blit LABELS driver)
 endforeach()
 cltx_test(layer.diagnostic COMMAND diagnostic ENVIRONMENT ${on_layer} EXPECT "src_row_pitch is 16.*returned -30"
@@ -31,7 +31,7 @@ cltx_test(layer.bad_setting COMMAND diagnostic ENVIRONMENT ${on_layer} CLTX_LAYE
 set(staging_on_runtime ${on_runtime} "OPENCL_LAYERS=$<TARGET_FILE:cltx_layer>" "CLTX_LAYER_BACKEND= Blit"
     CLTX_LAYER_STRICT=yes)
 cltx_test(layer.without_compiler COMMAND opencl_tests "transfers of any shape*" ENVIRONMENT ${staging_on_runtime})
-cltx_test(layer.threads COMMAND opencl_tests "[threads],[layer],*no unrelated command,map flags of 0*" ENVIRONMENT ${staging_on_runtime})
+cltx_test(layer.threads COMMAND opencl_tests "[threads],[layer],[unordered],map flags of 0*" ENVIRONMENT ${staging_on_runtime})
 # A forked child lacks the threads that hold the commands in flight, so it would report them as leaks.
 cltx_test(layer.busy_exit COMMAND opencl_tests "[busy_exit]" ENVIRONMENT ${staging_on_runtime}
           ASAN_OPTIONS=detect_leaks=0)

@@ -140,7 +140,7 @@ class adapter {
     if (const cl_int code = queue_.end_run(); code != CL_SUCCESS) return code;
     boost::container::small_vector<cltx::blit::opencl_completion, 4> dependencies;
     for (cl_event event : envelope.wait_list)
-      dependencies.push_back(cltx::blit::opencl_completion::of(driver, event));
+      dependencies.push_back({.last = ref<cl_event>::retain(driver, event), .poller = queue_.queue.poller});
     const bool may_defer =
         queue_.context->only_device != nullptr && !workers::process_is_exiting && !queue_.order.is_crowded();
     command current{.queue = queue_.queue,

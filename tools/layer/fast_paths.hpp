@@ -4,6 +4,7 @@
 #include "mappings.hpp"
 #include "memories.hpp"
 #include "queues.hpp"
+#include "repairs.hpp"
 #include "sides.hpp"
 #include "svm.hpp"
 
@@ -24,13 +25,12 @@ class fast_paths {
 
   template <class Source, class Destination>
     requires buffer_copy<Source, Destination>
-  cltx::outcome run(const cltx::copy_command<Source, Destination>& copy) {
+  cltx::outcome run(cltx::copy_command<Source, Destination> copy) {
+    if constexpr (std::same_as<Source, Destination>)
+      if (engine_.traits.path == fast_path::blit) avoid_aliases(copy);
     const std::optional<operand> source = locate(copy.source, copy.region);
     const std::optional<operand> destination = locate(copy.destination, copy.region);
     if (!source || !destination) return to_driver;
-    // NVIDIA's own copy between such buffers can lose bytes, so the kernels are worth waiting for.
-    if (engine_.traits.path == fast_path::blit && share_storage(*source, *destination))
-      static_cast<void>(engine_.launcher.prepare());
     return logged(policy().copy(cltx::lower(copy), *source, *destination, current_));
   }
 
@@ -119,9 +119,15 @@ class fast_paths {
     return cltx::blit::image_operand{image, side.type, facts.format, side.origin};
   }
 
-  static bool share_storage(const operand& a, const operand& b) {
-    if (!a.has_handle() || !b.has_handle() || a.handle == b.handle) return false;
-    return cltx::storage_of(describe(a.handle)) == cltx::storage_of(describe(b.handle));
+  // NVIDIA can lose bytes in a command that names two buffers with the same storage. So it names their
+  // parent, and is worth waiting for the kernels.
+  void avoid_aliases(cltx::copy_command<buffer_side, buffer_side>& copy) {
+    if (copy.source.memory == copy.destination.memory ||
+        cltx::storage_of(describe(copy.source.memory)) != cltx::storage_of(describe(copy.destination.memory)))
+      return;
+    move_to_parent(copy.source);
+    move_to_parent(copy.destination);
+    static_cast<void>(engine_.launcher.prepare());
   }
 
   static bool is_on_device(const cltx::host_side& side) {

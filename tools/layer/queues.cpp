@@ -54,6 +54,7 @@ queue_state::queue_state(cl_command_queue handle, std::shared_ptr<context_state>
   facts.context = cltx::identity(context->handle);
   facts.on_device = (flags & CL_QUEUE_ON_DEVICE) != 0;
   queue.order = &order;
+  if (engine.later != nullptr) queue.poller = &engine.later->poller;
 }
 
 cl_int queue_state::end_run() noexcept {

@@ -3,6 +3,7 @@
 
 #include "driver.hpp"
 
+#include <cltx/backend/blit/opencl/event_poller.hpp>
 #include <cltx/backend/thread_scheduler.hpp>
 
 #include <unistd.h>
@@ -31,6 +32,8 @@ class workers final : public cltx::scheduler {
     threads_.post(work);
   }
 
+  cltx::blit::event_poller poller;
+
   // Does a transfer that no worker has taken yet; false if there is none.
   bool help() { return threads_.run_one(); }
 
@@ -54,6 +57,8 @@ class workers final : public cltx::scheduler {
       threads_.wait_until_idle();
       std::this_thread::sleep_for(pause);
     }
+    poller.stop();
+    threads_.wait_until_idle();
   }
 
   const pid_t process_ = getpid();

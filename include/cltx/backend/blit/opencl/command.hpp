@@ -39,6 +39,8 @@ struct opencl_queue {
   bool needs_done = true;
   // Set this if other threads may enqueue during a call.
   queue_order* order = nullptr;
+  // Set this on NVIDIA's driver, and in each dependency too, if the command may not wait.
+  event_poller* poller = nullptr;
 
   [[nodiscard]] bool is_timed() const { return profiles && needs_done; }
 
@@ -79,7 +81,7 @@ cl_int call_after(std::span<const cl_event> events, cl_event* made, const auto& 
 
 // A command that moves nothing, and waits as a transfer would. Empty if the driver refuses.
 //
-// A marker will not always do: NVIDIA's have no profiling times, and on an out-of-order queue they and PoCL's
+// A marker will not always do: NVIDIA's have no profiling times, and on an out-of-order queue PoCL's
 // wait for every earlier command. Then it is a fill of `stamp`, which is made if it is empty.
 inline opencl_ref<cl_event> enqueue_placeholder(const opencl_queue& queue, opencl_ref<cl_mem>& stamp,
                                                 std::span<const cl_event> events) {
@@ -128,7 +130,7 @@ inline std::optional<turn<opencl_completion>> opencl_queue::take_turn(opencl_com
                                        events);
   };
   const auto take_place = [&] {
-    own.reached = {mark(awaited.events)};
+    own.reached = {.last = mark(awaited.events), .poller = poller};
     if (own.reached.empty()) return false;
     if (order != nullptr && !needs_done) return true;
     cl_event held = own.held.last.get();

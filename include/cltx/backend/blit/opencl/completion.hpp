@@ -1,8 +1,9 @@
 // The events of a transfer's first and last steps, as its completion.
 #pragma once
 
-#include <cltx/backend/blit/opencl/ref.hpp>
+#include <cltx/backend/blit/opencl/event_poller.hpp>
 #include <cltx/backend/cpu_completion.hpp>
+#include <cltx/backend/turn.hpp>
 
 #include <atomic>
 #include <memory>
@@ -22,6 +23,8 @@ struct opencl_completion {
   std::shared_ptr<std::atomic<cl_int>> failure = {};
   // In place of events, for a staged transfer that the driver need not know of. Never that of a `done`.
   cpu_completion unseen = {};
+  // Watches `last` in place of the driver's callback.
+  event_poller* poller = nullptr;
 
   // Any event, as a dependency; or a user event, to be supplied.
   static opencl_completion of(cl_event event) { return of(dispatch_of(event), event); }
@@ -33,10 +36,7 @@ struct opencl_completion {
 
   [[nodiscard]] std::optional<cl_int> result() const {
     if (!last) return unseen.result();
-    cl_int status = CL_INVALID_EVENT;
-    last.api().clGetEventInfo(last.get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
-    if (status > CL_COMPLETE) return std::nullopt;
-    return status;
+    return result_of(last);
   }
 
   [[nodiscard]] bool wait() const {
@@ -48,8 +48,13 @@ struct opencl_completion {
 
   void when_ended(job& watcher) const {
     if (!last) return unseen.when_ended(watcher);
-    if (result() ||
-        last.api().clSetEventCallback(last.get(), CL_COMPLETE, run_watcher, &watcher) != CL_SUCCESS)
+    if (result()) return watcher.run();
+    const auto poll = [&] {
+      poller->watch(last, watcher);
+      return outcome::accept();
+    };
+    if (poller != nullptr && cltx::detail::without_throwing(poll).accepted()) return;
+    if (last.api().clSetEventCallback(last.get(), CL_COMPLETE, run_watcher, &watcher) != CL_SUCCESS)
       watcher.run();
   }
 
