@@ -14,7 +14,9 @@ using namespace bench;
 
 void time_recordings(const std::vector<batch_workload>& workloads) {
   setenv("OCL_ICD_VENDORS", CLTX_ICD_PATH, 1);
-  const client::device device{client::find_devices(CL_DEVICE_TYPE_ALL).at(0)};
+  const std::vector<cl_device_id> found = client::find_devices(CL_DEVICE_TYPE_ALL);
+  if (found.empty()) throw std::runtime_error{"the example runtime did not load from " CLTX_ICD_PATH};
+  const client::device device{found.front()};
   fmt::print("{:<32}{:>12}{:>12}{:>8}\n", "microseconds", "recorded", "one by one", "ratio");
   summary ratios;
   for (const batch_workload& work : workloads) {
