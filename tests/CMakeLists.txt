@@ -12,7 +12,8 @@ target_include_directories(test_support INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(test_support INTERFACE cltx_example_support)
 
 if(Catch2_VERSION VERSION_LESS 3)
-  add_library(catch_main OBJECT support/catch_main.cpp)
+  # An archive is linked after the tests, so that their instrumented copies of inline functions are the ones kept.
+  add_library(catch_main STATIC support/catch_main.cpp)
   target_link_libraries(catch_main PUBLIC Catch2::Catch2)
   target_compile_options(catch_main PRIVATE -O0 -g0 -fno-sanitize=all)
 else()

@@ -3,7 +3,8 @@ cltx_test_program(contract_tests backend/policy.cpp backend/check.cpp backend/gr
 cltx_add_c_library(cltx_c_batches BATCHES)
 target_compile_options(cltx_c_batches PRIVATE -O0)
 target_link_libraries(contract_tests PRIVATE cltx_c_batches)
-cltx_test(contract COMMAND contract_tests)
+cltx_test(contract COMMAND contract_tests "~[threads]")
+cltx_test(contract.threads COMMAND contract_tests "[threads]")
 
 if(NOT CLTX_SANITIZE)
   add_executable(batch_heap backend/batch_heap.cpp)
