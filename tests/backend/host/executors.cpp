@@ -16,6 +16,7 @@
 #include <array>
 #include <atomic>
 #include <thread>
+#include <vector>
 
 namespace {
 
@@ -67,8 +68,19 @@ void run_without_memory() {
   const rlimit none{0, before.rlim_max};
   setrlimit(RLIMIT_AS, &none);
   run_tasks<Executor>();
+  std::this_thread::sleep_for(std::chrono::milliseconds{20});  // in which a pool's threads would start
   setrlimit(RLIMIT_AS, &before);
   run_tasks<Executor>();
+}
+
+// The C library keeps the stacks of threads that have ended, so a thread can start without new memory.
+template <class Executor>
+void run_with_only_stacks() {
+  {
+    std::vector<std::jthread> earlier;
+    for (unsigned i = 0; i < std::thread::hardware_concurrency(); ++i) earlier.emplace_back([] {});
+  }
+  run_without_memory<Executor>();
 }
 
 // Exit flushes streams after it has destroyed the static objects of every library.
@@ -104,6 +116,7 @@ void check_executor() {
   CHECK(status_of(run_tasks<Executor>) == 0);
   CHECK(status_of(meet<Executor>) == 0);
   CHECK(status_of(run_without_memory<Executor>) == 0);
+  CHECK(status_of(run_with_only_stacks<Executor>) == 0);
   CHECK(status_of(start_during_exit<Executor>) == 0);
   CHECK(status_of(go_on_during_exit<Executor>) == 0);
 }

@@ -75,36 +75,48 @@ struct tbb_executor {
   // What oneTBB cannot do, for lack of threads or memory or because the process is exiting, the caller does.
   static void for_each(std::size_t count, const auto& task) noexcept {
     const std::size_t lanes = std::min(count, most_lanes);
-    std::array<bool, most_lanes> done{};
-    const auto run_lane = [&](std::size_t lane) {
+    std::array<bool, most_lanes> begun;
+    std::fill_n(begun.begin(), lanes, false);
+    const auto run_lane = [&begun, &task, count, lanes](std::size_t lane) {
+      begun[lane] = true;
       for (std::size_t index = lane; index < count; index += lanes) task(index);
-      done[lane] = true;
     };
+    bool is_done = false;
     detail::gate_to_tbb.pass([&] {
-      if (detail::room_for_tbb.holds(arena_size())) share_out(lanes, run_lane);
+      const std::size_t threads = arena_size();
+      if (!detail::room_for_tbb.holds(threads)) return;
+      share_out(lanes, threads, run_lane);
+      is_done = true;
     });
-    // oneTBB also skips tasks, silently, if the caller is in a task group that has been cancelled.
+    // Other cores have written the record, so reading it would slow a short transfer down.
+    if (is_done) return;
     for (std::size_t lane = 0; lane < lanes; ++lane)
-      if (!done[lane]) run_lane(lane);
+      if (!begun[lane]) run_lane(lane);
   }
 
  private:
-  // Tasks are dealt into lanes, so that the record of what is done needs no heap.
+  // Tasks are dealt into lanes, so that the record of what has begun needs no heap.
   static constexpr std::size_t most_lanes = 512;
 
   static std::size_t arena_size() {
     return static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
   }
 
-  static void share_out(std::size_t count, const auto& task) {
+  static void share_out(std::size_t count, std::size_t threads, const auto& task) {
     // Isolated, or a caller that uses oneTBB itself could pick up its own tasks while it holds a runtime's
     // lock.
     tbb::this_task_arena::isolate([&] {
+      // In the caller's group, the tasks would be skipped if that were cancelled.
+      tbb::task_group_context group{tbb::task_group_context::isolated};
+      const auto run_range = [task](const tbb::blocked_range<std::size_t>& range) {
+        for (std::size_t index = range.begin(); index < range.end(); ++index) task(index);
+      };
+      const tbb::blocked_range<std::size_t> all{0, count};
       // Offering each part to the thread that had it last time keeps its bytes in that core's cache.
-      if (count <= arena_size())
-        tbb::parallel_for(std::size_t{0}, count, task, tbb::static_partitioner{});
+      if (count <= threads)
+        tbb::parallel_for(all, run_range, tbb::static_partitioner{}, group);
       else
-        tbb::parallel_for(std::size_t{0}, count, task);
+        tbb::parallel_for(all, run_range, group);
     });
   }
 };

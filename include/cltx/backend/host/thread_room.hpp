@@ -8,14 +8,15 @@
 #include <chrono>
 #include <cstddef>
 
-#if __has_include(<pthread.h>)
+#if __has_include(<sys/mman.h>)
 #include <pthread.h>
+#include <sys/mman.h>
 #endif
 
 CLTX_BEGIN_NAMESPACE
 namespace host::detail {
 
-#if __has_include(<pthread.h>)
+#if __has_include(<sys/mman.h>)
 
 // Each thread starts the next and waits for it, so all exist at once. They use no heap, which would cost each
 // an arena of its own.
@@ -29,7 +30,13 @@ inline void* start_chain(void* still_wanted) {
 
 // `count` includes the caller, and is at least 1.
 inline bool can_run_threads(std::size_t count) {
+  // A thread may get a stack that an earlier one has left, and still find no room for its heap.
+  constexpr std::size_t heap_of_a_thread = std::size_t{8} << 20;
+  const std::size_t size = count * heap_of_a_thread;
+  void* const heaps = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (heaps == MAP_FAILED) return false;
   start_chain(&count);
+  munmap(heaps, size);
   return count == 0;
 }
 
