@@ -72,6 +72,7 @@ CLTX_INLINE inline void for_each_prefetched_row(const rows& job, auto move_row) 
   const std::size_t last = job.region.width - 1;
   const auto distance = [&](bool wanted, byte_pitch pitch) -> std::size_t {
     if (!wanted || pitch.row == 0) return 0;
+    if (last < tuning::short_row && pitch.row % tuning::crowding_pitch == 0) return 0;
     const bool has_gaps = pitch.row > last + cache_line;
     const std::size_t rows_ahead = has_gaps ? lead / cache_line / Lines : lead / pitch.row + 1;
     return job.ahead(rows_ahead, pitch);

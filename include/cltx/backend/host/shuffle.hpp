@@ -39,10 +39,10 @@ inline std::size_t rows_per_vector(const rows& job, std::size_t size) {
 }
 
 // Shuffles each slice's first `groups` runs of `per_vector` rows. A slice may be too low for even one.
-template <class Vectors, class Shuffle, std::size_t Size>
-CLTX_INLINE inline std::size_t shuffle_groups(const rows& job, std::size_t groups, std::size_t per_vector) {
+template <class Vectors>
+CLTX_INLINE inline std::size_t shuffle_groups(const rows& job, std::size_t groups, std::size_t per_vector,
+                                              const auto& shuffle) {
   if (groups == 0) return 0;
-  const Shuffle shuffle{make_shuffle_table<Size>(job, per_vector)};
   const auto move_group = [&](std::byte* to, const std::byte* from) CLTX_INLINE { shuffle(to, from); };
   rows grouped = job;
   grouped.region.width *= per_vector;
@@ -67,7 +67,12 @@ CLTX_INLINE inline std::size_t gather_rows(const rows& job) {
   const std::size_t per_vector = rows_per_vector(job, gather::size);
   if (per_vector == 0 || job.to_pitch.row != width || slice_size < gather::size) return 0;
   const std::size_t groups = (slice_size - gather::size) / (per_vector * width) + 1;
-  return shuffle_groups<Vectors, gather, gather::size>(job, groups, per_vector);
+  const auto table = make_shuffle_table<gather::size>(job, per_vector);
+  if (2 * per_vector * width > gather::size)
+    return shuffle_groups<Vectors>(job, groups, per_vector, gather{table});
+  // Stores are what bounds the loop, so two groups share one.
+  const typename Vectors::double_gather pair{table, per_vector * job.from_pitch.row, per_vector * width};
+  return shuffle_groups<Vectors>(job, groups / 2, 2 * per_vector, pair);
 }
 
 // Masks leave the gaps on both sides alone, so any pitches will do.
@@ -76,8 +81,8 @@ CLTX_INLINE inline std::size_t permute_rows(const rows& job) {
   const std::size_t per_vector = rows_per_vector(job, Vectors::size);
   const bool packs = job.to_pitch.row == job.region.width;
   if (per_vector < (packs ? tuning::least_gathered_rows : tuning::least_scattered_rows)) return 0;
-  const std::size_t groups = job.region.height / per_vector;
-  return shuffle_groups<Vectors, typename Vectors::permutation, Vectors::size>(job, groups, per_vector);
+  const typename Vectors::permutation permute{make_shuffle_table<Vectors::size>(job, per_vector)};
+  return shuffle_groups<Vectors>(job, job.region.height / per_vector, per_vector, permute);
 }
 
 }  // namespace host::detail

@@ -137,6 +137,8 @@ inline constexpr std::size_t prefetch_distance = 32 * cache_line;
 inline constexpr std::size_t self_prefetching_row = 8 * prefetch_distance;
 // Rows this short are often not in this core's cache even if they fit, and a hint costs little if they are.
 inline constexpr std::size_t short_row = 2 * cache_line;
+// Short rows at a multiple of this fall into one or two sets of the L1, where a prefetch evicts the last.
+inline constexpr std::size_t crowding_pitch = 2048;
 // Rows this close share a line with several others, and would each prefetch it again.
 inline constexpr std::size_t close_pitch = cache_line / 4;
 // Rows of one or two moves this small cost less than the loop around them, and rarely cross a line.

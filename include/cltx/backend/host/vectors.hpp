@@ -57,7 +57,7 @@ struct shuffle_table {
 //   fence         makes streamed bytes visible to other threads
 //   copy_string   copies with the string instruction
 //   repeat_word   writes one word many times, with the string instruction
-// AVX2 has `gather` and AVX-512 has `permutation`, which apply a shuffle_table.
+// AVX2 has `gather` and `double_gather`, and AVX-512 has `permutation`, which apply a shuffle_table.
 struct portable_vectors {
   static constexpr std::size_t size = 16;
 
@@ -106,14 +106,38 @@ struct avx2_vectors : sse2_vectors {
         : index{_mm_load_si128(reinterpret_cast<const __m128i*>(table.index))} {}
 
     CLTX_AVX2 void operator()(std::byte* to, const std::byte* from) const {
-      const __m128i loaded = _mm_loadu_si128(reinterpret_cast<const __m128i*>(from));
-      _mm_storeu_si128(reinterpret_cast<__m128i*>(to), _mm_shuffle_epi8(loaded, index));
+      _mm_storeu_si128(reinterpret_cast<__m128i*>(to), pick(from, index));
     }
 
     __m128i index;
   };
 
+  // Two gathers of `taken` bytes each, whose sources are `distance` bytes apart, in one store.
+  struct double_gather {
+    CLTX_AVX2 double_gather(const shuffle_table<gather::size>& table, std::size_t distance, std::size_t taken)
+        : second_at{distance} {
+      constexpr int gives_zero = 0x80;
+      std::uint8_t indices[2][gather::size];
+      std::memset(indices, gives_zero, sizeof indices);
+      std::memcpy(indices[0], table.index, taken);
+      std::memcpy(indices[1] + taken, table.index, taken);
+      std::memcpy(&first, indices[0], sizeof first);
+      std::memcpy(&second, indices[1], sizeof second);
+    }
+
+    CLTX_AVX2 void operator()(std::byte* to, const std::byte* from) const {
+      const __m128i both = _mm_or_si128(pick(from, first), pick(from + second_at, second));
+      _mm_storeu_si128(reinterpret_cast<__m128i*>(to), both);
+    }
+
+    __m128i first, second;
+    std::size_t second_at;
+  };
+
  private:
+  CLTX_AVX2 static __m128i pick(const std::byte* from, __m128i index) {
+    return _mm_shuffle_epi8(_mm_loadu_si128(reinterpret_cast<const __m128i*>(from)), index);
+  }
   CLTX_AVX2 static __m256i load(const std::byte* from) {
     return _mm256_loadu_si256(reinterpret_cast<const __m256i*>(from));
   }
