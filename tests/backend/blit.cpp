@@ -243,6 +243,28 @@ TEST_CASE_METHOD(blit_fixture, "a poller runs each watcher when its own event en
   CHECK(after_first.wait());
 }
 
+TEST_CASE_METHOD(blit_fixture, "a queue's poller watches a command's dependencies too") {
+  static std::atomic<int> callbacks_set = 0;
+  cl_icd_dispatch counting{};
+  std::memcpy(&counting, &opencl_launcher::dispatch_of(context.get()),
+              offsetof(cl_icd_dispatch, clEnqueueSVMMigrateMem));
+  counting.clSetEventCallback = [](auto... arguments) {
+    ++callbacks_set;
+    return clSetEventCallback(arguments...);
+  };
+  cltx::blit::event_poller poller;
+  const auto gate = user_event();
+  const auto dependency = opencl_completion::of(counting, gate.get());
+  opencl_command command{.queue = q, .dependencies = {&dependency, 1}, .scheduler = &later};
+  command.queue.poller = &poller;
+  REQUIRE(run_in_turn(command, cltx::cpu_work::computes, [] { return cltx::outcome::accept(); }).accepted());
+  clSetUserEventStatus(gate.get(), CL_COMPLETE);
+  CHECK(command.done.wait());
+  CHECK(callbacks_set == 0);
+  poller.stop();
+  later.wait_until_idle();
+}
+
 TEST_CASE_METHOD(blit_fixture, "a launcher with a builder suits nothing until its kernels are built") {
   opencl_launcher patient{opencl_launcher::dispatch_of(context.get()), context.get(), id, &later};
   const cltx::blit_backend kernels{patient};

@@ -9,7 +9,8 @@
 
 CLTX_BEGIN_NAMESPACE
 
-// A type whose commands are also ordered by a queue names it; see take_turn in turn.hpp.
+// A type whose commands are also ordered by a queue names it. That has `take_turn(command)`, and
+// `watched(completion)`, which gives a completion in the form in which the queue would have it awaited.
 template <class Completion>
 concept queued_completion = requires { typename Completion::queue; };
 

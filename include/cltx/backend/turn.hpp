@@ -41,17 +41,25 @@ inline constexpr outcome no_turn = outcome::decline("the command could not take 
 inline constexpr outcome failed_dependency =
     outcome::fail(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "a dependency failed");
 
-// A command that has taken its turn must end, even if memory runs out.
-outcome without_throwing(const auto& action) noexcept {
+// False if memory ran out.
+bool attempt(const auto& action) noexcept {
 #if defined(__cpp_exceptions)
   try {
-    return action();
+    action();
   } catch (const std::bad_alloc&) {
-    return outcome::fail(CL_OUT_OF_HOST_MEMORY, "there is no memory");
+    return false;
   }
 #else
-  return action();
+  action();
 #endif
+  return true;
+}
+
+// A command that has taken its turn must end, even if memory runs out.
+outcome without_throwing(const auto& action) noexcept {
+  outcome result = outcome::fail(CL_OUT_OF_HOST_MEMORY, "there is no memory");
+  attempt([&] { result = action(); });
+  return result;
 }
 
 // Work that takes the held completion ends it by itself, later. Work that takes nothing is over on return.
@@ -95,6 +103,8 @@ class deferred_command final : public job {
     auto own = take_turn(current);
     if (!own) return no_turn;
     self->awaited_.back() = std::move(own->reached);
+    if constexpr (queued_completion<Completion>)
+      for (Completion& earlier : self->awaited_) earlier = current.queue.watched(std::move(earlier));
     self->held_ = std::move(own->held);
     self.release()->start();
     return outcome::accept("left to the scheduler");

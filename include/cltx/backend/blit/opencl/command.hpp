@@ -39,10 +39,18 @@ struct opencl_queue {
   bool needs_done = true;
   // Set this if other threads may enqueue during a call.
   queue_order* order = nullptr;
-  // Set this on NVIDIA's driver, and in each dependency too, if the command may not wait.
+  // Set this on NVIDIA's driver if the command may not wait.
   event_poller* poller = nullptr;
 
   [[nodiscard]] bool is_timed() const { return profiles && needs_done; }
+
+  // The same completion, which the poller watches if there is one.
+  [[nodiscard]] opencl_completion watched(opencl_completion awaited) const {
+    if (poller != nullptr) awaited.poller = poller;
+    return awaited;
+  }
+
+  [[nodiscard]] opencl_completion user_event() const { return opencl_completion::user_event(*api, context); }
 
   cl_int pass(const auto& enqueue) const { return order != nullptr ? order->pass(enqueue) : enqueue(); }
 
@@ -51,10 +59,6 @@ struct opencl_queue {
 
 namespace detail {
 
-inline opencl_completion new_user_event(const opencl_queue& queue) {
-  return {{*queue.api, queue.api->clCreateUserEvent(queue.context, nullptr)}};
-}
-
 struct wait_list {
   std::vector<cl_event> events;
   std::vector<opencl_completion> stand_ins;  // keeps those of the events that were made for it
@@ -62,11 +66,13 @@ struct wait_list {
 
 // OpenCL passes a failure on, so a predecessor is awaited through a user event that succeeds either way.
 inline wait_list wait_list_of(const opencl_command& current) {
+  const opencl_queue& queue = current.queue;
   wait_list awaited;
   for (const opencl_completion& earlier : current.predecessors) {
     if (earlier.result()) continue;
-    const opencl_completion& stand_in = awaited.stand_ins.emplace_back(new_user_event(current.queue));
-    if (!stand_in.empty()) earlier.when_ended(make_job([stand_in] { stand_in.finish(CL_SUCCESS); }));
+    const opencl_completion& stand_in = awaited.stand_ins.emplace_back(queue.user_event());
+    if (!stand_in.empty())
+      queue.watched(earlier).when_ended(make_job([stand_in] { stand_in.finish(CL_SUCCESS); }));
     awaited.events.push_back((stand_in.empty() ? earlier : stand_in).last.get());
   }
   for (const opencl_completion& earlier : current.dependencies)
@@ -102,7 +108,7 @@ inline opencl_ref<cl_event> enqueue_placeholder(const opencl_queue& queue, openc
 inline opencl_completion new_hold(const opencl_queue& queue, const opencl_command& current) {
   opencl_completion held = current.supplied;
   if (held.empty() && queue.order != nullptr && !queue.needs_done) held.unseen = cpu_completion::open();
-  if (held.empty()) held = new_user_event(queue);
+  if (held.empty()) held = queue.user_event();
   if (queue.order != nullptr && !current.may_wait) held.failure = queue.order->failure();
   return held;
 }
@@ -130,7 +136,7 @@ inline std::optional<turn<opencl_completion>> opencl_queue::take_turn(opencl_com
                                        events);
   };
   const auto take_place = [&] {
-    own.reached = {.last = mark(awaited.events), .poller = poller};
+    own.reached = {mark(awaited.events)};
     if (own.reached.empty()) return false;
     if (order != nullptr && !needs_done) return true;
     cl_event held = own.held.last.get();
@@ -181,7 +187,7 @@ outcome run_steps(opencl_command& current, const char* reason, const auto& steps
   current.done = {};
   if (steps() != CL_SUCCESS) return outcome::decline("the driver refused a step");
   if (!current.supplied.empty()) {
-    relay(current.done, current.supplied);
+    relay(current.queue.watched(current.done), current.supplied);
     current.queue.api->clFlush(current.queue.handle);
   }
   return outcome::accept(reason);

@@ -32,6 +32,11 @@ struct opencl_completion {
     return {opencl_ref<cl_event>::retain(api, event)};
   }
 
+  // Empty if the driver refuses.
+  static opencl_completion user_event(const cl_icd_dispatch& api, cl_context context) {
+    return {{api, api.clCreateUserEvent(context, nullptr)}};
+  }
+
   [[nodiscard]] bool empty() const { return !last && unseen.empty(); }
 
   [[nodiscard]] std::optional<cl_int> result() const {
@@ -49,11 +54,7 @@ struct opencl_completion {
   void when_ended(job& watcher) const {
     if (!last) return unseen.when_ended(watcher);
     if (result()) return watcher.run();
-    const auto poll = [&] {
-      poller->watch(last, watcher);
-      return outcome::accept();
-    };
-    if (poller != nullptr && cltx::detail::without_throwing(poll).accepted()) return;
+    if (poller != nullptr && cltx::detail::attempt([&] { poller->watch(last, watcher); })) return;
     if (last.api().clSetEventCallback(last.get(), CL_COMPLETE, run_watcher, &watcher) != CL_SUCCESS)
       watcher.run();
   }

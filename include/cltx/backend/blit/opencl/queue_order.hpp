@@ -137,12 +137,9 @@ class queue_order {
 
   // A user event that ends with `unseen`. Empty if there is no memory.
   [[nodiscard]] opencl_completion show_to_driver(const opencl_completion& unseen) const {
-    const opencl_completion shown{{api_, api_.clCreateUserEvent(context_, nullptr)}};
-    const auto link = [&] {
-      relay(unseen, shown);
-      return outcome::accept();
-    };
-    return !shown.empty() && cltx::detail::without_throwing(link).accepted() ? shown : opencl_completion{};
+    opencl_completion shown = opencl_completion::user_event(api_, context_);
+    if (shown.empty() || !cltx::detail::attempt([&] { relay(unseen, shown); })) return {};
+    return shown;
   }
 
   const cl_icd_dispatch& api_;
