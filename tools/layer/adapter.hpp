@@ -72,10 +72,13 @@ class adapter {
     requires requires(Transfer transfer) { transfer.destination; }
   cl_int submit(const cltx::submission<>& envelope, const Transfer& transfer) {
     if (lenient_) return to_driver();  // only the driver knows what it makes of such a call
-    const bool is_unobserved =
-        envelope.event == nullptr && envelope.wait_list.empty() && !commands_may_bypass;
-    const bool holdable = queue_.may_hold && is_unobserved && may_hold(transfer);
-    if (holdable && join(queue_.held, transfer)) return CL_SUCCESS;
+    bool holdable = false;
+    if constexpr (holdable_kind<Transfer>) {
+      const bool is_unobserved =
+          envelope.event == nullptr && envelope.wait_list.empty() && !commands_may_bypass;
+      holdable = queue_.may_hold && is_unobserved && may_hold(transfer);
+      if (holdable && queue_.held.join(transfer)) return CL_SUCCESS;
+    }
     return as_command(envelope, transfer.type, [&](command& current) {
       if (transfer.region.empty()) return enqueue_nothing(current);
       const cltx::outcome fast = fast_paths{queue_, envelope.function, current}.run(transfer);
@@ -139,8 +142,7 @@ class adapter {
   cl_int as_command(const cltx::submission<>& envelope, cl_command_type type, const auto& enqueue) {
     if (const cl_int code = queue_.end_run(); code != CL_SUCCESS) return code;
     boost::container::small_vector<cltx::blit::opencl_completion, 4> dependencies;
-    for (cl_event event : envelope.wait_list)
-      dependencies.push_back({.last = ref<cl_event>::retain(driver, event), .poller = queue_.queue.poller});
+    for (cl_event event : envelope.wait_list) dependencies.push_back({ref<cl_event>::retain(driver, event)});
     const bool may_defer =
         queue_.context->only_device != nullptr && !workers::process_is_exiting && !queue_.order.is_crowded();
     command current{.queue = queue_.queue,

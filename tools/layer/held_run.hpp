@@ -11,37 +11,8 @@
 
 #include <atomic>
 #include <mutex>
-#include <variant>
-#include <vector>
 
 namespace layer {
-
-// Neither names a sub-buffer, so two buffers are the same exactly when their handles are.
-struct held_copy {
-  explicit held_copy(const cltx::copy_command<buffer_side, buffer_side>& copy)
-      : plan{cltx::lower(copy)}, source{copy.source.memory}, destination{copy.destination.memory} {}
-
-  cltx::copy_plan plan;
-  operand source, destination;
-
-  void add_to(cltx::batch<cl_mem>& all) const { all.copy(plan, {source, 0}, {destination, 0}); }
-  cltx::outcome run(auto& kernels, command& current) const {
-    return kernels.copy(plan, source, destination, current);
-  }
-};
-
-struct held_fill {
-  explicit held_fill(const cltx::fill_command<buffer_side>& fill)
-      : plan{cltx::lower(fill)}, destination{fill.destination.memory} {}
-
-  cltx::fill_plan plan;
-  operand destination;
-
-  void add_to(cltx::batch<cl_mem>& all) const { all.fill(plan, {destination, 0}); }
-  cltx::outcome run(auto& kernels, command& current) const {
-    return kernels.fill(plan, destination, current);
-  }
-};
 
 class held_run {
  public:
@@ -61,14 +32,14 @@ class held_run {
     if (!is_open_.exchange(true)) ++open_runs;
   }
 
-  // False if there is no run to join.
-  template <class Held>
+  // False if there is no run to join. The transfer names no sub-buffer, so two buffers are the same exactly
+  // when their handles are.
   bool join(const auto& transfer) {
     if (!is_open_) return false;
     const std::lock_guard lock{mutex_};
     if (!is_open_) return false;
-    transfers_.emplace_back(std::in_place_type<Held>, transfer);
-    if (transfers_.size() == most_held) launch();
+    add(transfer);
+    if (batch_.size() == most_held) launch();
     return true;
   }
 
@@ -90,38 +61,37 @@ class held_run {
   // About what one launch can carry. The GPU then works while the application goes on.
   static constexpr std::size_t most_held = 144;
 
+  void add(const cltx::copy_command<buffer_side, buffer_side>& copy) {
+    batch_.copy(cltx::lower(copy), {copy.source.memory, 0}, {copy.destination.memory, 0});
+  }
+  void add(const cltx::fill_command<buffer_side>& fill) {
+    batch_.fill(cltx::lower(fill), {fill.destination.memory, 0});
+  }
+
   void launch() noexcept {
-    if (transfers_.empty()) return;
-    cltx::outcome result = launch_together();
-    if (current_settings.log)
-      std::fprintf(stderr, "cltx: %zu held transfers: %s\n", transfers_.size(), result.reason);
-    if (result.declined()) result = launch_each();
+    const std::size_t count = batch_.size();
+    if (count == 0) return;
+    cltx::outcome result = cltx::outcome::fail(CL_OUT_OF_HOST_MEMORY, "there is no memory");
+    attempt([&] { result = launch(batch_.prepare()); });
+    if (current_settings.log) std::fprintf(stderr, "cltx: %zu held transfers: %s\n", count, result.reason);
     if (!result.accepted()) failure_ = result.code;
-    transfers_.clear();
-  }
-
-  cltx::outcome launch_together() try {
     batch_.clear();
-    for (const auto& each : transfers_)
-      std::visit([this](const auto& transfer) { transfer.add_to(batch_); }, each);
-    const cltx::prepared_batch<cl_mem> ready = batch_.prepare();
-    // A launch from a table costs more than a plain one.
-    if (2 * ready.step_count() > transfers_.size())
-      return cltx::outcome::decline("most depend on each other");
-    if (const cltx::outcome advice = kernels().suits_batch(ready); !advice.accepted()) return advice;
-    command current = new_command();
-    return kernels().run_batch(ready, current);
-  } catch (const std::bad_alloc&) {
-    return cltx::outcome::decline("there is no memory for a batch");
   }
 
-  cltx::outcome launch_each() {
-    for (const auto& each : transfers_) {
+  cltx::outcome launch(const cltx::prepared_batch<cl_mem>& ready) {
+    // A launch from a table costs more than a plain one.
+    const bool saves_launches = 2 * ready.step_count() <= ready.items().size();
+    if (saves_launches && kernels().suits_batch(ready).accepted()) {
       command current = new_command();
-      const auto run = [&](const auto& transfer) { return transfer.run(kernels(), current); };
-      if (const cltx::outcome result = std::visit(run, each); !result.accepted()) return result;
+      const cltx::outcome together = kernels().run_batch(ready, current);
+      if (!together.declined()) return together;
     }
-    return cltx::outcome::accept();
+    for (const cltx::batch_item& item : ready.items()) {
+      command current = new_command();
+      if (const cltx::outcome alone = ready.hand_to(kernels(), item, current); !alone.accepted())
+        return alone;
+    }
+    return cltx::outcome::accept("one by one");
   }
 
   engine::blit_backend& kernels() { return engine_.deferred.get<engine::blit_backend>(); }
@@ -137,7 +107,6 @@ class held_run {
   std::atomic<bool> is_open_ = false;
   std::atomic<cl_int> failure_ = CL_SUCCESS;
   std::mutex mutex_;
-  std::vector<std::variant<held_copy, held_fill>> transfers_;
   cltx::batch<cl_mem> batch_;
 };
 

@@ -23,18 +23,7 @@ inline bool may_hold(const cltx::fill_command<buffer_side>& fill) {
   return may_hold(fill.destination, fill.region);
 }
 
-bool may_hold(const auto& /*any other transfer*/) { return false; }
-
-// After `may_hold`. False if there is no run to join.
-
-inline bool join(held_run& run, const cltx::copy_command<buffer_side, buffer_side>& copy) {
-  return run.join<held_copy>(copy);
-}
-
-inline bool join(held_run& run, const cltx::fill_command<buffer_side>& fill) {
-  return run.join<held_fill>(fill);
-}
-
-bool join(held_run&, const auto& /*any other transfer*/) { return false; }
+template <class Transfer>
+concept holdable_kind = requires(const Transfer& transfer) { may_hold(transfer); };
 
 }  // namespace layer

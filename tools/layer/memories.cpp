@@ -4,7 +4,6 @@
 
 #include <cltx/storage.hpp>
 
-#include <array>
 #include <cstring>
 #include <memory>
 #include <mutex>
@@ -40,18 +39,12 @@ auto outline_of(const cltx::image_facts& facts) {
 // of an object that the application has released is kept, but not trusted until it has been checked.
 class memory_table {
  public:
-  // Each thread remembers its last few answers until any object goes, because a lock costs a share of
-  // a small transfer's time.
+  // Null unless the application is known to hold the object.
   memory_state* find(cl_mem memory) {
-    thread_local recent_answers recent;
-    if (const std::size_t now = departures_.load(std::memory_order_acquire); recent.departures != now)
-      recent = {now};
-    for (const auto& [known, state] : recent.answers)
-      if (known == memory) return state;
     const std::lock_guard lock{mutex_};
     const auto found = entries_.find(memory);
     if (found == entries_.end() || found->second.references == 0) return nullptr;
-    recent.answers[recent.next++ % recent.answers.size()] = {memory, found->second.state.get()};
+    recent_memories::note(memory, found->second.state.get());
     return found->second.state.get();
   }
 
@@ -85,7 +78,7 @@ class memory_table {
     const std::lock_guard lock{mutex_};
     const auto found = entries_.find(memory);
     if (found == entries_.end() || found->second.references == 0) return;
-    if (--found->second.references == 0) ++departures_;
+    if (--found->second.references == 0) recent_memories::forget_all();
   }
 
   void remove(cl_mem memory, serial_number serial) {
@@ -103,20 +96,14 @@ class memory_table {
     std::size_t references = 0;  // the application's
   };
 
-  struct recent_answers {
-    std::size_t departures = 0, next = 0;
-    std::array<std::pair<cl_mem, memory_state*>, 4> answers{};
-  };
-
   void discard(cl_mem memory, entry& known) {
-    ++departures_;
+    recent_memories::forget_all();
     known.state.reset();
     mappings::all().forget(memory);
   }
 
   std::mutex mutex_;
   std::unordered_map<cl_mem, entry> entries_;
-  std::atomic<std::size_t> departures_ = 0;
 };
 
 memory_table& memories() { return everlasting<memory_table>(); }
@@ -209,7 +196,7 @@ bool track(cl_mem memory, cl_mem_flags hidden_flags) noexcept {
 
 void note_release(cl_mem memory) noexcept { memories().release(memory); }
 
-memory_state* find_memory(cl_mem memory) noexcept {
+memory_state* find_in_table(cl_mem memory) noexcept {
   if (memory == nullptr) return nullptr;
   if (memory_state* const known = memories().find(memory)) return known;
   remember(memory, [&](serial_number serial, std::unique_ptr<memory_state> state) {
@@ -222,11 +209,6 @@ memory_state* find_memory(cl_mem memory) noexcept {
 cltx::image_facts describe_image(cl_mem image) noexcept {
   const memory_state* const known = find_memory(image);
   return known != nullptr ? known->facts : ask_driver_about(image);
-}
-
-cltx::memory_facts describe(cl_mem memory) noexcept {
-  const memory_state* const known = find_memory(memory);
-  return known != nullptr ? known->facts.memory : ask_driver_about(memory).memory;
 }
 
 void install_memory_queries(cl_icd_dispatch& table) {

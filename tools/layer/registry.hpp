@@ -2,9 +2,9 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <memory>
 #include <mutex>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -74,7 +74,7 @@ class registry {
   };
 
   std::mutex mutex_;
-  std::unordered_map<Handle, entry> entries_;
+  std::map<Handle, entry> entries_;  // among a few queues, quicker than hashing
 };
 
 }  // namespace layer

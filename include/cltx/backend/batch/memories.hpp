@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cltx/backend/operand.hpp>
+#include <cltx/compiler.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -31,22 +32,12 @@ class memory_index {
 
  public:
   // The operand's position in `known`, to which it is added if it is new.
-  std::uint32_t find_or_add(std::vector<operand<Handle>>& known, const operand<Handle>& memory) {
-    if (slots_.size() < slots_per_memory * (known.size() + 1)) grow(known);
-    location where = locate(memory);
-    std::size_t slot = first_slot(memory);
-    for (; slots_[slot] != vacant; slot = next_slot(slot)) {
-      const operand<Handle>& other = known[slots_[slot]];
-      if (other.host != memory.host || !(other.handle == memory.handle)) continue;
-      if (other.where == memory.where && other.access == memory.access) return slots_[slot];
-      where = locations_[slots_[slot]];
-    }
-    locations_.resize(known.size());  // in case the last addition ran out of memory halfway
-    locations_.push_back(where);
-    known.push_back(memory);
-    spaces_ = std::max(spaces_, where.space + 1);
-    slots_[slot] = static_cast<std::uint32_t>(known.size() - 1);
-    return slots_[slot];
+  CLTX_INLINE std::uint32_t find_or_add(std::vector<operand<Handle>>& known, const operand<Handle>& memory) {
+    // Most batches go from one memory to another, and comparing is quicker than hashing.
+    constexpr std::size_t compared = 2;
+    for (std::uint32_t index = 0; index < compared && index < known.size(); ++index)
+      if (known[index] == memory) return index;
+    return look_up(known, memory);
   }
 
   [[nodiscard]] std::span<const location> locations() const { return locations_; }
@@ -61,6 +52,24 @@ class memory_index {
  private:
   static constexpr std::uint32_t vacant = UINT32_MAX;
   static constexpr std::size_t slots_per_memory = 2, fewest_slots = 16;
+
+  CLTX_OUTLINE std::uint32_t look_up(std::vector<operand<Handle>>& known, const operand<Handle>& memory) {
+    if (slots_.size() < slots_per_memory * (known.size() + 1)) grow(known);
+    location where = locate(memory);
+    std::size_t slot = first_slot(memory);
+    for (; slots_[slot] != vacant; slot = next_slot(slot)) {
+      const operand<Handle>& other = known[slots_[slot]];
+      if (other.host != memory.host || !(other.handle == memory.handle)) continue;
+      if (other == memory) return slots_[slot];
+      where = locations_[slots_[slot]];
+    }
+    locations_.resize(known.size());  // in case the last addition ran out of memory halfway
+    locations_.push_back(where);
+    known.push_back(memory);
+    spaces_ = std::max(spaces_, where.space + 1);
+    slots_[slot] = static_cast<std::uint32_t>(known.size() - 1);
+    return slots_[slot];
+  }
 
   [[nodiscard]] location locate(const operand<Handle>& memory) const {
     if (memory.host != nullptr) return {address_space, reinterpret_cast<std::uintptr_t>(memory.host)};

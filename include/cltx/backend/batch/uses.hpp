@@ -52,6 +52,7 @@ struct batch_view {
 struct interval {
   std::size_t low = SIZE_MAX, high = 0;
 
+  [[nodiscard]] constexpr bool empty() const { return low >= high; }
   [[nodiscard]] constexpr bool meets(interval other) const { return low < other.high && other.low < high; }
 
   constexpr void include(interval other) {
@@ -87,26 +88,29 @@ class use_sieve {
   }
 
  private:
-  static spanned_use spanned(const batch_view& batch, use side) {
+  static interval span_of(const batch_view& batch, use side) {
     const auto [at, region] = batch.bytes_of(side);
-    const std::size_t size = offset_of<std::size_t>(end_of(region), at.pitch);
-    return {{at.offset, at.offset + size}, batch.location_of(side).space, side};
+    return {at.offset, at.offset + offset_of<std::size_t>(end_of(region), at.pitch)};
   }
 
   // Leaves out the reads that lie beyond all writes, as those of a gather do.
   void collect(const batch_view& batch) {
-    uses_.clear();
-    uses_.reserve(batch.items.size());
+    uses_.resize(batch.items.size());
     written_.assign(batch.space_count, {});
     for (std::size_t item = 0; item < batch.items.size(); ++item) {
-      const spanned_use write = spanned(batch, use::write_by(item));
-      written_[write.space].include(write.span);
-      uses_.push_back(write);
+      const use write = use::write_by(item);
+      const std::uint32_t space = batch.location_of(write).space;
+      const interval span = span_of(batch, write);
+      written_[space].include(span);
+      uses_[item] = {span, space, write};
     }
     for (std::size_t item = 0; item < batch.items.size(); ++item) {
       if (batch.items[item].is_fill()) continue;
-      const spanned_use read = spanned(batch, use::read_by(item));
-      if (read.span.meets(written_[read.space])) uses_.push_back(read);
+      const use read = use::read_by(item);
+      const std::uint32_t space = batch.location_of(read).space;
+      if (written_[space].empty()) continue;
+      const interval span = span_of(batch, read);
+      if (span.meets(written_[space])) uses_.push_back({span, space, read});
     }
   }
 
