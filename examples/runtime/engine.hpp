@@ -57,6 +57,9 @@ class gpu_transfer;
 struct milestone {
   cltx::cpu_completion done;
   std::shared_ptr<gpu_transfer> on_gpu = nullptr;
+
+  [[nodiscard]] bool empty() const { return done.empty(); }
+  [[nodiscard]] std::optional<cl_int> result() const { return done.result(); }
 };
 
 // A transfer that a GPU gets ahead of its turn, so that it can follow earlier ones without the CPU.

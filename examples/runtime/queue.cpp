@@ -27,20 +27,11 @@ void give_turn(cltx::command<cltx::cpu_completion>& current, icd::ref<_cl_event>
 
 }  // namespace
 
-icd::queue_order::fence _cl_command_queue::fence_of(const cltx::submission<>& envelope,
-                                                    cl_command_type type) const {
-  if ((flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0)
-    return {.follows_all = true, .precedes_all = true};
-  const bool is_barrier = type == CL_COMMAND_BARRIER;
-  return {.follows_all = (is_barrier || type == CL_COMMAND_MARKER) && envelope.wait_list.empty(),
-          .precedes_all = is_barrier};
-}
-
 // Whatever needs memory or a thread comes before the command joins the queue's order.
 void _cl_command_queue::enqueue(const cltx::submission<>& envelope, cl_command_type type, icd::task given) {
   const milestone end{cltx::cpu_completion::open(), given.on_gpu};
   icd::ref<_cl_event> event{new _cl_event{context.get(), this, type, end}};
-  const icd::queue_order::fence role = fence_of(envelope, type);
+  const auto role = cltx::command_fence::of(flags, type, envelope.wait_list.size());
   std::vector<milestone> listed;
   listed.reserve(envelope.wait_list.size());
   for (cl_event earlier : envelope.wait_list) listed.push_back(earlier->end);

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "event.hpp"
-#include "queue_order.hpp"
 
+#include <cltx/backend/command_order.hpp>
 #include <cltx/entry/adapter.hpp>
 
 #include <algorithm>
@@ -59,11 +59,8 @@ struct _cl_command_queue : icd::object<_cl_command_queue, icd::kind::queue, CL_I
     return code;
   }
 
-  [[nodiscard]] icd::queue_order::fence fence_of(const cltx::submission<>& envelope,
-                                                 cl_command_type type) const;
-
   std::mutex mutex_;
-  icd::queue_order order_;
+  cltx::command_order<icd::engine::milestone> order_;
 };
 
 namespace icd {

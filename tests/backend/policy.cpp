@@ -2,6 +2,7 @@
 #include "support/catch.hpp"
 #include "support/fake_device.hpp"
 
+#include <cltx/backend/command_order.hpp>
 #include <cltx/backend/policy.hpp>
 #include <cltx/diagnostics.hpp>
 
@@ -156,6 +157,41 @@ TEST_CASE("long work is left to the scheduler, whose jobs a waiting thread may t
   CHECK(ready.done.result() == CL_SUCCESS);
   CHECK(!one.run_one());
   released.finish(CL_SUCCESS);
+}
+
+// A command that never ends, known by its number from 1.
+struct numbered {
+  int number = 0;
+
+  [[nodiscard]] bool empty() const { return number == 0; }
+  [[nodiscard]] std::optional<cl_int> result() const {
+    return empty() ? std::optional{CL_SUCCESS} : std::nullopt;
+  }
+};
+
+TEST_CASE("a command follows its queue's last barrier, and a fence without a wait list all since") {
+  cltx::command_order<numbered> order;
+  int count = 0;
+  const auto enqueue = [&](cl_command_queue_properties queue, cl_command_type type, std::size_t waits) {
+    const auto role = cltx::command_fence::of(queue, type, waits);
+    std::vector<int> followed;
+    for (const numbered& each : order.predecessors(role))
+      if (!each.empty()) followed.push_back(each.number);
+    order.add({++count}, role);
+    return followed;
+  };
+  constexpr cl_command_queue_properties unordered = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+  CHECK(enqueue(unordered, CL_COMMAND_COPY_BUFFER, 0).empty());
+  CHECK(enqueue(unordered, CL_COMMAND_FILL_BUFFER, 0).empty());
+  CHECK(enqueue(unordered, CL_COMMAND_MARKER, 0) == std::vector{1, 2});
+  CHECK(order.is_clear());
+  CHECK(enqueue(unordered, CL_COMMAND_BARRIER, 1).empty());
+  CHECK(!order.is_clear());
+  CHECK(enqueue(unordered, CL_COMMAND_COPY_BUFFER, 0) == std::vector{4});
+  CHECK(order.unfinished().size() == 3);
+  CHECK(enqueue(unordered, CL_COMMAND_BARRIER, 0) == std::vector{3, 4, 5});
+  CHECK(enqueue(0, CL_COMMAND_COPY_BUFFER, 1) == std::vector{6});
+  CHECK(enqueue(0, CL_COMMAND_COPY_BUFFER, 0) == std::vector{7});
 }
 
 }  // namespace policies
