@@ -207,7 +207,7 @@ class application_run : public run {
     switch (work_.what) {
       case write_buffer: return call(clEnqueueWriteBuffer, to_.object, blocks, start, size, from_.address);
       case read_buffer: return call(clEnqueueReadBuffer, from_.object, blocks, start, size, to_.address);
-      case round_trip: return write_compute_and_read();
+      case round_trip: return write_compute_and_read(blocks);
       case create_from_host: return create_and_use();
       case map_for_reading: return map_and_unmap();
       case copy_to_svm:
@@ -236,12 +236,12 @@ class application_run : public run {
   }
 
   // Without a compiler, a copy of the buffer stands in for the kernel.
-  [[nodiscard]] cl_int write_compute_and_read() const {
+  [[nodiscard]] cl_int write_compute_and_read(cl_bool read_blocks) const {
     const std::size_t size = work_.size, start = 0;
     client::check(call(clEnqueueWriteBuffer, input_.object, cl_bool{CL_FALSE}, start, size, from_.address));
     client::check(kernel_ ? kernel_->enqueue()
                           : call(clEnqueueCopyBuffer, input_.object, output_.object, start, start, size));
-    return call(clEnqueueReadBuffer, output_.object, cl_bool{CL_TRUE}, start, size, to_.address);
+    return call(clEnqueueReadBuffer, output_.object, read_blocks, start, size, to_.address);
   }
 
   // The use is a copy of the last few bytes, which makes a driver bring the buffer to the device.

@@ -12,7 +12,7 @@ namespace bench {
 enum class scenario {
   write_buffer,
   read_buffer,
-  round_trip,  // a write, a kernel over the buffer, a blocking read
+  round_trip,  // a write that does not block, a kernel over the buffer, a read
   create_from_host,
   map_for_reading,
   copy_to_svm,
@@ -159,7 +159,7 @@ inline std::vector<application> application_workloads(std::optional<std::uint64_
   };
   at_two_sizes("non-blocking write", write_buffer, non_blocking);
   at_two_sizes("non-blocking read", read_buffer, non_blocking);
-  at_two_sizes("write, kernel, read", round_trip, non_blocking);
+  at_two_sizes("write, kernel, read", round_trip, blocking);
   at_two_sizes("create from host, use, release", create_from_host, non_blocking);
   at_two_sizes("map for reading, unmap", map_for_reading, blocking);
   at_two_sizes("blocking copy to SVM", copy_to_svm, blocking);
@@ -217,6 +217,13 @@ inline std::vector<application> pageable_workloads(std::optional<std::uint64_t> 
     }
   }
   return all;
+}
+
+// A read that waits for a kernel without blocking depends on how soon the kernel's end is noticed.
+inline std::vector<application> round_trip_workloads() {
+  return {
+      on_bytes("write, kernel, non-blocking read", scenario::round_trip, 4 * MiB, waiting::non_blocking),
+      on_bytes("write, kernel, non-blocking read", scenario::round_trip, 64 * MiB, waiting::non_blocking)};
 }
 
 }  // namespace bench

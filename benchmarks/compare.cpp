@@ -55,7 +55,8 @@ void read_settings(int argc, char** argv, settings& s) {
       {"quick", nullptr, "fewer samples", [&](auto&) { s.quick = true; }},
       {"heat-map", "FILE", "time a grid of widths and pitches, and draw it as SVG",
        [&](auto& text) { s.picture = writable(text); }},
-      {"applications", nullptr, "the 40 application workloads; --seed then varies their sizes",
+      {"applications", nullptr,
+       "the 40 application workloads, and 2 more round trips; --seed then varies their sizes",
        [&](auto&) { s.applications = true; }},
       {"pageable", nullptr, "pageable transfers of 32 MiB and more; --seed then varies their sizes",
        [&](auto&) { s.pageable = true; }},
@@ -106,6 +107,7 @@ std::vector<race_entry> choose_entries(const settings& s) {
       all.push_back(entry_of(work, {"applications"}));
       if (!work.is_batch()) all.back().groups.emplace_back("applications, no batches");
     }
+    for (const application& work : round_trip_workloads()) all.push_back(entry_of(work, {"round trips"}));
   }
   if (s.pageable)
     for (const application& work : pageable_workloads(s.selected.seed()))

@@ -9,12 +9,16 @@
 #include <thread>
 #include <vector>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 namespace bench {
 
-// Which of these is fastest depends on the machine. The limit is the best of them.
+// Which of these is fastest depends on the machine.
 struct bandwidth_probe {
   const char* name;
-  std::size_t streams;  // how many bytes cross the bus for each byte of its size
+  std::size_t reads, writes;  // how many bytes cross the bus each way for each byte of its size
   void (*run)(const std::byte* source, std::byte* destination, std::size_t size);
 };
 
@@ -25,13 +29,30 @@ inline void read_every_line(const std::byte* source, std::byte*, std::size_t siz
     const std::byte read = bytes[at];
 }
 
+inline void set_every_byte(const std::byte*, std::byte* destination, std::size_t size) {
+  std::memset(destination, 0, size);
+}
+
+inline void copy_every_byte(const std::byte* source, std::byte* destination, std::size_t size) {
+  std::memcpy(destination, source, size);
+}
+
+#ifdef __SSE2__
+// The C library's functions may fetch each line before they write it.
+inline void stream_every_byte(const std::byte*, std::byte* destination, std::size_t size) {
+  for (std::size_t at = 0; at < size; at += sizeof(__m128i))
+    _mm_stream_si128(reinterpret_cast<__m128i*>(destination + at), _mm_setzero_si128());
+  _mm_sfence();
+}
+#endif
+
 inline constexpr std::array bandwidth_probes{
-    bandwidth_probe{"limit: read", 1, read_every_line},
-    bandwidth_probe{"limit: memset", 1,
-                    [](const std::byte*, std::byte* to, std::size_t size) { std::memset(to, 0, size); }},
-    bandwidth_probe{
-        "limit: memcpy", 2,
-        [](const std::byte* from, std::byte* to, std::size_t size) { std::memcpy(to, from, size); }},
+    bandwidth_probe{"limit: read", 1, 0, read_every_line},
+    bandwidth_probe{"limit: memset", 0, 1, set_every_byte},
+    bandwidth_probe{"limit: memcpy", 1, 1, copy_every_byte},
+#ifdef __SSE2__
+    bandwidth_probe{"limit: stream", 0, 1, stream_every_byte},
+#endif
 };
 
 inline void on_all_cores(const bandwidth_probe& probe, const std::byte* source, std::byte* destination,
@@ -40,7 +61,8 @@ inline void on_all_cores(const bandwidth_probe& probe, const std::byte* source, 
   const bool known = sched_getaffinity(0, sizeof allowed, &allowed) == 0;
   const std::size_t cores =
       known ? static_cast<std::size_t>(CPU_COUNT(&allowed)) : std::thread::hardware_concurrency();
-  const std::size_t share = size / cores;
+  constexpr std::size_t page = 4096;
+  const std::size_t share = size / cores / page * page;
   std::vector<std::jthread> others;
   for (std::size_t core = 1; core < cores; ++core)
     others.emplace_back(probe.run, source + core * share, destination + core * share, share);

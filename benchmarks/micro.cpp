@@ -152,18 +152,21 @@ class report {
 
  private:
   void add_limit(std::size_t index, const workload& work) {
-    double bytes_per_microsecond = 0;
+    double best = 0, best_writing = 0;  // in bytes a microsecond
     for (const bandwidth_probe& probe : bandwidth_probes) {
       const std::optional<double> time = times_.microseconds(index, probe.name);
       if (!time) return;
-      bytes_per_microsecond =
-          std::max(bytes_per_microsecond, static_cast<double>(probe.streams * s_.probe_size()) / *time);
+      const double speed = static_cast<double>(s_.probe_size()) / *time;
+      best = std::max(best, speed * static_cast<double>(probe.reads + probe.writes));
+      best_writing = std::max(best_writing, speed * static_cast<double>(probe.writes));
     }
-    const double least_time = traffic(work) / bytes_per_microsecond;
+    // Some cores write at half the speed at which they read.
+    const bus_traffic needed = traffic(work);
+    const double least_time = std::max(needed.total() / best, needed.written / best_writing);
     const double share = least_time / *times_.microseconds(index, "threads");
     against_limit_.add(work, share);
     s_.files.add(describe(work), "limit", least_time);
-    fmt::print("{:>12.0f}{:>13.0f}%", bytes_per_microsecond / 1000, 100 * share);
+    fmt::print("{:>12.0f}{:>13.0f}%", needed.total() / least_time / 1000, 100 * share);
   }
 
   settings& s_;
@@ -189,8 +192,8 @@ std::size_t enter_turns(const settings& s, const std::vector<workload>& workload
     std::vector<const contender*> willing;
     for (const contender& who : contenders)
       if (who.is == role::yardstick || memory.check(work, who)) willing.push_back(&who);
-    const bool has_limit =
-        s.clock == clock_kind::wall && traffic(work) > 2.0 * static_cast<double>(s.machine.shared_cache);
+    const bool has_limit = s.clock == clock_kind::wall &&
+                           traffic(work).total() > 2.0 * static_cast<double>(s.machine.shared_cache);
     // Contenders take turns, so that a noisy moment does not fall on one of them alone. The memory's
     // bandwidth drifts too, so it is measured in the same turns.
     for (std::size_t round = 0; round < s.rounds; ++round) {

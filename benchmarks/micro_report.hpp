@@ -47,29 +47,45 @@ class collector : public benchmark::BenchmarkReporter {
   clock_kind clock_;
 };
 
-// The bytes that must cross the memory bus: each source line once, each destination line once, and once more
-// if it is only partly written.
-inline double traffic(const workload& work) {
-  const auto lines = [&](cltx::layout side, bool written) {
-    std::size_t touched = 0, whole = 0, counted_to = 0, run_start = 0, run_end = 0;
-    const auto end_run = [&] { whole += run_end / 64 - std::min((run_start + 63) / 64, run_end / 64); };
-    for (std::size_t z = 0; z < work.region.depth; ++z) {
-      for (std::size_t y = 0; y < work.region.height; ++y) {
-        const std::size_t start = side.advanced({0, y, z}).offset;
-        if (start != run_end) {
-          end_run();
-          run_start = start;
-        }
-        run_end = start + work.region.width;
-        touched += (run_end + 63) / 64 - std::max(counted_to, start / 64);
-        counted_to = (run_end + 63) / 64;
+// The cache lines that one side of a workload reaches, and those of them that it covers.
+struct line_count {
+  std::size_t touched = 0, whole = 0;
+};
+
+inline line_count count_lines(cltx::byte_region region, cltx::layout side) {
+  constexpr std::size_t line = 64;
+  const auto lines_to = [](std::size_t end) { return (end + line - 1) / line; };
+  line_count lines;
+  std::size_t run_start = 0, run_end = 0;  // of the rows that follow on from each other
+  const auto end_run = [&] { lines.whole += run_end / line - std::min(lines_to(run_start), run_end / line); };
+  for (std::size_t z = 0; z < region.depth; ++z) {
+    for (std::size_t y = 0; y < region.height; ++y) {
+      const std::size_t start = side.advanced({0, y, z}).offset;
+      if (start != run_end) {
+        end_run();
+        run_start = start;
       }
+      lines.touched += lines_to(start + region.width) - std::max(lines_to(run_end), start / line);
+      run_end = start + region.width;
     }
-    end_run();
-    return written ? 2 * touched - whole : touched;
-  };
-  return 64.0 * static_cast<double>(lines(work.to(), true) +
-                                    (work.pattern_size != 0 ? 0 : lines(work.from(), false)));
+  }
+  end_run();
+  return lines;
+}
+
+// The bytes that must cross the memory bus each way.
+struct bus_traffic {
+  double read, written;
+
+  [[nodiscard]] double total() const { return read + written; }
+};
+
+// A destination line that is only partly written must be read first.
+inline bus_traffic traffic(const workload& work) {
+  const auto bytes_of = [](std::size_t lines) { return 64.0 * static_cast<double>(lines); };
+  const line_count to = count_lines(work.region, work.to());
+  const line_count from = work.pattern_size != 0 ? line_count{} : count_lines(work.region, work.from());
+  return {bytes_of(from.touched + to.touched - to.whole), bytes_of(to.touched)};
 }
 
 }  // namespace bench
