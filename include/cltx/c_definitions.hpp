@@ -3,6 +3,7 @@
 
 #include <cltx/cltx.h>
 
+#include <cltx/c/checks.hpp>
 #include <cltx/c/host.hpp>
 #include <cltx/c/maps.hpp>
 #include <cltx/c/plan.hpp>

@@ -3,6 +3,7 @@
 #ifndef CLTX_H
 #define CLTX_H
 
+#include <cltx/c/checks.h>
 #include <cltx/c/host.h>
 #include <cltx/c/maps.h>
 #include <cltx/c/plan.h>

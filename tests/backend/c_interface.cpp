@@ -195,3 +195,130 @@ TEST_CASE("C has the map table") {
   CHECK(cltx_map_access(0, CL_MEM_HOST_READ_ONLY) == CL_MAP_READ);
   cltx_maps_destroy(table);
 }
+
+TEST_CASE("C has the parts of the validators, with the command's own names and the queue's waivers") {
+  using fake = test::fake_runtime;
+  using test::xyz;
+  const cltx_queue_facts queue{.context = 1, .images = true, .svm = true};
+  const cltx_queue_facts lenient{.context = 1, .waived_ids = "memory.immutable copy.overlap"};
+  const cltx_memory_facts buffer = fake::buffer(1).memory;
+  cltx_memory_facts sealed = buffer, hidden = buffer, child = fake::buffer(2).memory;
+  sealed.flags = CLTX_MEM_IMMUTABLE;
+  hidden.flags = CL_MEM_HOST_WRITE_ONLY;
+  child.root = buffer.id;
+  child.offset = 4;
+  const cltx_image_facts plane = fake::image(3, CL_MEM_OBJECT_IMAGE2D);
+  const xyz zero{}, far{300}, box{4, 2, 2};
+  const cltx_rect_names names{"it", "at", "row", "slice"};
+  char host[64] = {};
+  const cltx_allocation_facts twenty{CLTX_POINTER_SVM, cltx::identity(host), 20};
+  const auto columns = [&](std::size_t from, std::size_t to) {
+    return cltx_plan_copy(box, {from, 8, 0}, {to, 8, 0});
+  };
+
+  const std::pair<cltx_violation, const char*> cases[] = {
+      {cltx_validate_queue(queue), " "},
+      {cltx_validate_queue({.on_device = true}), "queue.on_device command_queue"},
+      {cltx_check_usable_buffer({.invalid = true}, buffer, "it"), "queue.invalid command_queue"},
+      {cltx_check_usable_buffer(queue, buffer, "it"), " "},
+      {cltx_check_usable_buffer(queue, plane.memory, "it"), "memory.wrong_type it"},
+      {cltx_check_usable_image(queue, plane, "it"), " "},
+      {cltx_check_usable_image(queue, {}, "it"), "memory.invalid it"},
+      {cltx_check_host_read(queue, hidden, "it"), "memory.host_cannot_read it"},
+      {cltx_check_host_write(queue, hidden, "it"), " "},
+      {cltx_check_host_write(queue, sealed, "it"), "memory.immutable it"},
+      {cltx_check_mutable(queue, sealed, "it"), "memory.immutable it"},
+      {cltx_check_mutable(lenient, sealed, "it"), " "},
+      {cltx_check_buffer_range(queue, buffer, 250, 6, "it"), " "},
+      {cltx_check_buffer_range(queue, buffer, 250, 7, "it"), "buffer.out_of_bounds it"},
+      {cltx_check_svm_range(queue, host + 4, twenty, 16, "it"), " "},
+      {cltx_check_svm_range(queue, host + 4, twenty, 17, "it"), "svm.out_of_bounds it"},
+      {cltx_check_rect_in_buffer(queue, buffer, zero, box, 8, 16, names), " "},
+      {cltx_check_rect_in_buffer(queue, buffer, far, box, 8, 16, names), "buffer.out_of_bounds it"},
+      {cltx_check_rect_in_buffer(queue, buffer, zero, nullptr, 0, 0, names), "argument.null region"},
+      {cltx_check_rect_in_buffer(queue, buffer, nullptr, box, 0, 0, names), "argument.null at"},
+      {cltx_check_rect_in_host(queue, host, far, box, 8, 16, names), " "},
+      {cltx_check_rect_in_host(queue, nullptr, zero, box, 0, 0, names), "argument.null it"},
+      {cltx_check_rect_in_host(queue, host, zero, box, 3, 0, names), "rect.row_pitch_too_small row"},
+      {cltx_check_rect_in_svm(queue, host + 4, twenty, zero, box, 0, 0, names), " "},
+      {cltx_check_rect_in_svm(queue, host + 5, twenty, zero, box, 0, 0, names), "svm.out_of_bounds it"},
+      {cltx_check_rect_in_svm(queue, host, {}, zero, box, 8, 8, names), "rect.slice_pitch_too_small slice"},
+      {cltx_check_rect_in_svm(queue, host, {}, zero, zero, 0, 0, names), "region.empty region"},
+      {cltx_check_region_in_image(queue, plane, zero, xyz{4, 2, 1}, "at"), " "},
+      {cltx_check_region_in_image(queue, plane, far, xyz{4, 2, 1}, "at"), "image.out_of_bounds at"},
+      {cltx_check_fill_arguments(queue, host, 4, 8, "width"), " "},
+      {cltx_check_fill_arguments(queue, host, 4, 6, "width"), "fill.partial_pattern width"},
+      {cltx_check_fill_arguments(queue, host, 3, 6, "width"), "fill.pattern_size pattern_size"},
+      {cltx_check_buffers_apart(queue, columns(0, 0), buffer, child, "it"), " "},
+      {cltx_check_buffers_apart(queue, columns(4, 0), buffer, child, "it"), "copy.overlap it"},
+      {cltx_check_buffers_apart(queue, columns(0, 0), buffer, fake::buffer(2).memory, "it"), " "},
+      {cltx_check_buffers_apart(lenient, columns(4, 0), buffer, child, "it"), " "},
+      {cltx_check_pointers_apart(queue, columns(0, 1), host, host + 3, "it"), " "},
+      {cltx_check_pointers_apart(queue, columns(1, 0), host, host + 4, "it"), "copy.overlap it"},
+      {cltx_check_pointers_apart(lenient, columns(0, 0), host, host, "it"), " "},
+  };
+  for (const auto& [found, expected] : cases)
+    CHECK(fmt::format("{} {}", found.id, found.argument) == expected);
+}
+
+TEST_CASE("C plans each image command in one call, at the pitches in the facts") {
+  using test::xyz;
+  // Pixels of 4 bytes. The array's layers are its rows, and lie at its slice pitch.
+  cltx_image_facts layers = test::fake_runtime::image(1, CL_MEM_OBJECT_IMAGE1D_ARRAY);
+  layers.row_pitch = 36;
+  layers.slice_pitch = 72;
+  cltx_image_facts volume = test::fake_runtime::image(2, CL_MEM_OBJECT_IMAGE3D);
+  volume.row_pitch = 40;
+  volume.slice_pitch = 400;
+  const xyz in_layers{1, 2, 0}, in_volume{2, 1, 1}, strip{3, 2, 1};
+
+  const auto rows_of = [](const cltx_plan& plan) {
+    std::string rows;
+    const auto append = [](void* text, std::size_t from, std::size_t to, std::size_t size) {
+      *static_cast<std::string*>(text) += fmt::format("{}>{}:{} ", from, to, size);
+    };
+    cltx_for_each_row(&plan, append, &rows);
+    return rows;
+  };
+  CHECK(rows_of(cltx_plan_read_image(layers, in_layers, strip, 16, 48)) == "148>0:12 220>48:12 ");
+  CHECK(rows_of(cltx_plan_write_image(volume, in_volume, xyz{3, 2, 2}, 16, 48)) ==
+        "0>448:12 16>488:12 48>848:12 64>888:12 ");
+  CHECK(rows_of(cltx_plan_copy_image(layers, volume, in_layers, in_volume, strip)) ==
+        "148>448:12 220>488:12 ");
+  const cltx_plan fill = cltx_plan_fill_image(volume, in_volume, strip);
+  CHECK(fill.destination.offset == 448);
+  CHECK(cltx_span(fill.region, fill.destination) == 52);
+
+  CHECK(cltx_pixel_size({CL_RGB, CL_UNORM_SHORT_565}) == 2);
+  CHECK(cltx_pixel_size({CL_R, CLTX_UNSIGNED_INT_RAW10}) == 0);
+}
+
+TEST_CASE("a guarded C map table locks once in each call, and gives a mapping to one unmap") {
+  std::string events;
+  cltx_map_table* const table = cltx_maps_create();
+  cltx_maps_guard(
+      table, [](void* log) { *static_cast<std::string*>(log) += '('; },
+      [](void* log) { *static_cast<std::string*>(log) += ')'; }, &events);
+  const cltx_memory_facts buffer = test::fake_runtime::buffer(1).memory;
+  cltx_map_ticket ticket, second;
+  int mapped = 0;
+  const auto claim = [&](cltx_map_ticket* result) {
+    return cltx_maps_claim_buffer(table, {}, buffer, CL_MAP_WRITE, 0, 4, &mapped, result).code;
+  };
+  REQUIRE(claim(&ticket) == CL_SUCCESS);
+  cltx_maps_bind(table, &ticket, &mapped);
+
+  REQUIRE(cltx_maps_take(table, 1, &mapped, &ticket).code == CL_SUCCESS);
+  CHECK(cltx_maps_take(table, 1, &mapped, &second).id == std::string{"map.not_mapped"});
+  CHECK(claim(&second) == CL_INVALID_OPERATION);
+  cltx_maps_bind(table, &ticket, &mapped);  // as after an unmap that could not be enqueued
+  CHECK(cltx_maps_find(table, 1, &mapped, &second).code == CL_SUCCESS);
+
+  REQUIRE(cltx_maps_take(table, 1, &mapped, &ticket).code == CL_SUCCESS);
+  CHECK(cltx_maps_payload(table, ticket) == &mapped);
+  cltx_maps_end(table, ticket);
+  CHECK(cltx_maps_count(table, 1) == 0);
+  cltx_maps_forget(table, 1, nullptr, nullptr);
+  cltx_maps_destroy(table);
+  CHECK(events == "()()()()()()()()()()()()");
+}

@@ -1,5 +1,5 @@
 /* The map table, for the two rules that depend on earlier calls. Objects that can alias must share a table.
- * It takes no lock: call it under the runtime's own. Part of <cltx/cltx.h>. */
+ * Call it under a lock, or give it one with cltx_maps_guard. Part of <cltx/cltx.h>. */
 #ifndef CLTX_C_MAPS_H
 #define CLTX_C_MAPS_H
 
@@ -22,6 +22,10 @@ typedef struct cltx_map_ticket {
 CLTX_API cltx_map_table* cltx_maps_create(void);
 CLTX_API void cltx_maps_destroy(cltx_map_table* table);
 
+/* From now on each call holds `mutex` while it runs. Call this before the table is shared. */
+CLTX_API void cltx_maps_guard(cltx_map_table* table, void (*lock)(void* mutex), void (*unlock)(void* mutex),
+                              void* mutex);
+
 /* To map: validate, claim, map without the lock, then bind the pointer, or end the claim if that failed. A
  * claim that is refused, or finds no memory, changes nothing. `payload` is the runtime's own. */
 CLTX_API cltx_violation cltx_maps_claim_buffer(cltx_map_table* table, cltx_queue_facts queue,
@@ -34,8 +38,11 @@ CLTX_API cltx_violation cltx_maps_claim_image(cltx_map_table* table, cltx_queue_
 /* Updates the ticket. NULL makes the mapping a claim again, which hides it from other unmaps. */
 CLTX_API void cltx_maps_bind(cltx_map_table* table, cltx_map_ticket* ticket, const void* pointer);
 
-/* To unmap: validate, find the mapping, and end it once the unmap is enqueued. `memory` is the object's id.
- */
+/* To unmap: validate, take the mapping, and end it once the unmap is enqueued, or bind its pointer again if
+ * that failed. No other unmap can take it meanwhile. `memory` is the object's id. */
+CLTX_API cltx_violation cltx_maps_take(cltx_map_table* table, uintptr_t memory, const void* pointer,
+                                       cltx_map_ticket* ticket);
+/* The same answer, but the mapping stays as it is. */
 CLTX_API cltx_violation cltx_maps_find(const cltx_map_table* table, uintptr_t memory, const void* pointer,
                                        cltx_map_ticket* ticket);
 /* NULL if the mapping has ended. */
@@ -44,7 +51,8 @@ CLTX_API void cltx_maps_end(cltx_map_table* table, cltx_map_ticket ticket);
 
 /* CL_MEM_MAP_COUNT. */
 CLTX_API cl_uint cltx_maps_count(const cltx_map_table* table, uintptr_t memory);
-/* For an object that is destroyed while mapped. `release`, unless it is NULL, gets each payload. */
+/* For an object that is destroyed while mapped. `release`, unless it is NULL, gets each payload, and must not
+ * call the table. */
 CLTX_API void cltx_maps_forget(cltx_map_table* table, uintptr_t memory,
                                void (*release)(void* user_data, void* payload), void* user_data);
 

@@ -18,9 +18,35 @@ struct malloc_heap {
 
 using table = basic_map_table<void*, malloc_heap>;
 
+struct guarded_table {
+  table maps;
+  void (*lock)(void*) = nullptr;
+  void (*unlock)(void*) = nullptr;
+  void* mutex = nullptr;
+};
+
 // cltx_map_table stays incomplete, so that no unversioned type has member functions.
-inline table& imported(cltx_map_table* maps) { return *reinterpret_cast<table*>(maps); }
-inline const table& imported(const cltx_map_table* maps) { return *reinterpret_cast<const table*>(maps); }
+inline guarded_table& imported(const cltx_map_table* maps) {
+  return *reinterpret_cast<guarded_table*>(const_cast<cltx_map_table*>(maps));
+}
+
+// The table, with its mutex held for as long as this object lives.
+class locked {
+ public:
+  explicit locked(const cltx_map_table* maps) : held_{imported(maps)} {
+    if (held_.lock != nullptr) held_.lock(held_.mutex);
+  }
+  ~locked() {
+    if (held_.unlock != nullptr) held_.unlock(held_.mutex);
+  }
+  locked(const locked&) = delete;
+  locked& operator=(const locked&) = delete;
+
+  table* operator->() const { return &held_.maps; }
+
+ private:
+  guarded_table& held_;
+};
 
 inline map_ticket imported(cltx_map_ticket ticket) {
   return {ticket.memory, ticket.pointer, ticket.shared, ticket.serial};
@@ -38,7 +64,7 @@ inline map_answer claim(cltx_map_table* maps, const queue_facts& queue, std::uin
                         const storage_range& range, cl_map_flags flags, void* payload) {
   if (memory == 0) return {broken<rule::facts_missing>("memory_facts::id")};
   if (waives(queue, rule::map_overlapping_write)) flags = 0;
-  return imported(maps).claim(memory, range, flags, payload);
+  return locked { maps } -> claim(memory, range, flags, payload);
 }
 
 }  // namespace c
@@ -47,14 +73,22 @@ CLTX_END_NAMESPACE
 // NOLINTBEGIN(misc-definitions-in-headers): the point of this header
 
 cltx_map_table* cltx_maps_create(void) {
-  void* const block = std::malloc(sizeof(cltx::c::table));
+  void* const block = std::malloc(sizeof(cltx::c::guarded_table));
   if (block == nullptr) return nullptr;
-  return reinterpret_cast<cltx_map_table*>(new (block) cltx::c::table{});
+  return reinterpret_cast<cltx_map_table*>(new (block) cltx::c::guarded_table{});
 }
 
 void cltx_maps_destroy(cltx_map_table* table) {
   if (table != nullptr) std::destroy_at(&cltx::c::imported(table));
   std::free(table);
+}
+
+void cltx_maps_guard(cltx_map_table* table, void (*lock)(void* mutex), void (*unlock)(void* mutex),
+                     void* mutex) {
+  cltx::c::guarded_table& guarded = cltx::c::imported(table);
+  guarded.lock = lock;
+  guarded.unlock = unlock;
+  guarded.mutex = mutex;
 }
 
 cltx_violation cltx_maps_claim_buffer(cltx_map_table* table, cltx_queue_facts queue, cltx_memory_facts buffer,
@@ -72,33 +106,42 @@ cltx_violation cltx_maps_claim_image(cltx_map_table* table, cltx_queue_facts que
 }
 
 void cltx_maps_bind(cltx_map_table* table, cltx_map_ticket* ticket, const void* pointer) {
-  *ticket = cltx::c::exported_ticket(cltx::c::imported(table).bind(cltx::c::imported(*ticket), pointer));
+  *ticket = cltx::c::exported_ticket(cltx::c::locked { table } -> bind(cltx::c::imported(*ticket), pointer));
+}
+
+cltx_violation cltx_maps_take(cltx_map_table* table, uintptr_t memory, const void* pointer,
+                              cltx_map_ticket* ticket) {
+  const cltx::c::locked maps{table};
+  cltx::map_answer found = maps->find(memory, pointer);
+  if (!found.refusal) found.ticket = maps->bind(found.ticket, nullptr);
+  return cltx::c::answer(found, ticket);
 }
 
 cltx_violation cltx_maps_find(const cltx_map_table* table, uintptr_t memory, const void* pointer,
                               cltx_map_ticket* ticket) {
-  return cltx::c::answer(cltx::c::imported(table).find(memory, pointer), ticket);
+  return cltx::c::answer(cltx::c::locked { table } -> find(memory, pointer), ticket);
 }
 
 void* cltx_maps_payload(cltx_map_table* table, cltx_map_ticket ticket) {
-  void** const payload = cltx::c::imported(table).payload(cltx::c::imported(ticket));
+  const cltx::c::locked maps{table};
+  void** const payload = maps->payload(cltx::c::imported(ticket));
   return payload != nullptr ? *payload : nullptr;
 }
 
 void cltx_maps_end(cltx_map_table* table, cltx_map_ticket ticket) {
-  cltx::c::imported(table).end(cltx::c::imported(ticket));
+  cltx::c::locked { table } -> end(cltx::c::imported(ticket));
 }
 
 cl_uint cltx_maps_count(const cltx_map_table* table, uintptr_t memory) {
-  return cltx::c::imported(table).count(memory);
+  return cltx::c::locked { table } -> count(memory);
 }
 
 void cltx_maps_forget(cltx_map_table* table, uintptr_t memory,
                       void (*release)(void* user_data, void* payload), void* user_data) {
-  cltx::c::table& maps = cltx::c::imported(table);
+  const cltx::c::locked maps{table};
   if (release != nullptr)
-    maps.for_each(memory, nullptr, [=](cltx::map_ticket, void* payload) { release(user_data, payload); });
-  maps.forget(memory);
+    maps->for_each(memory, nullptr, [=](cltx::map_ticket, void* payload) { release(user_data, payload); });
+  maps->forget(memory);
 }
 
 cl_map_flags cltx_map_access(cl_map_flags flags, cl_mem_flags object_flags) {

@@ -5,12 +5,25 @@
 #include <cltx/color.hpp>
 #include <cltx/command/sides.hpp>
 #include <cltx/plan.hpp>
+#include <cltx/rows.hpp>
 
 CLTX_BEGIN_NAMESPACE
 namespace c {
 
 inline layout imported(cltx_layout side) { return {side.offset, {side.row_pitch, side.slice_pitch}}; }
 inline cltx_layout exported_layout(layout side) { return {side.offset, side.pitch.row, side.pitch.slice}; }
+
+inline cltx_layout stored_layout(const cltx_image_facts& image, const size_t* origin, const size_t* region) {
+  return cltx_image_layout(image, origin, region, image.row_pitch, image.slice_pitch);
+}
+
+// `region` is in the image's pixels.
+inline cltx_plan plan_pixels(const cltx_image_facts& image, const size_t* region, cltx_layout source,
+                             cltx_layout destination) {
+  size_t bytes[3];
+  cltx_image_region(image, region, bytes);
+  return cltx_plan_copy(bytes, source, destination);
+}
 
 }  // namespace c
 CLTX_END_NAMESPACE
@@ -23,6 +36,8 @@ void cltx_resolve_pitches(const size_t* region, size_t* row_pitch, size_t* slice
   *row_pitch = row;
   *slice_pitch = slice;
 }
+
+size_t cltx_pixel_size(cl_image_format format) { return cltx::pixel_size(format); }
 
 size_t cltx_pack_color(cl_image_format format, const void* color, void* pixel) {
   if (cltx::pixel_size(format) == 0) return 0;
@@ -72,6 +87,37 @@ cltx_plan cltx_plan_copy(const size_t* region, cltx_layout source, cltx_layout d
 
 cltx_plan cltx_plan_fill(const size_t* region, cltx_layout destination) {
   return cltx_plan_copy(region, destination, destination);
+}
+
+cltx_plan cltx_plan_read_image(cltx_image_facts image, const size_t* origin, const size_t* region,
+                               size_t host_row_pitch, size_t host_slice_pitch) {
+  const cltx_layout in_host = cltx_image_host_layout(image, region, host_row_pitch, host_slice_pitch);
+  return cltx::c::plan_pixels(image, region, cltx::c::stored_layout(image, origin, region), in_host);
+}
+
+cltx_plan cltx_plan_write_image(cltx_image_facts image, const size_t* origin, const size_t* region,
+                                size_t host_row_pitch, size_t host_slice_pitch) {
+  const cltx_layout in_host = cltx_image_host_layout(image, region, host_row_pitch, host_slice_pitch);
+  return cltx::c::plan_pixels(image, region, in_host, cltx::c::stored_layout(image, origin, region));
+}
+
+cltx_plan cltx_plan_copy_image(cltx_image_facts src, cltx_image_facts dst, const size_t* src_origin,
+                               const size_t* dst_origin, const size_t* region) {
+  return cltx::c::plan_pixels(src, region, cltx::c::stored_layout(src, src_origin, region),
+                              cltx::c::stored_layout(dst, dst_origin, region));
+}
+
+cltx_plan cltx_plan_fill_image(cltx_image_facts image, const size_t* origin, const size_t* region) {
+  return cltx_plan_copy_image(image, image, origin, origin, region);
+}
+
+void cltx_for_each_row(const cltx_plan* plan,
+                       void (*visit)(void* user_data, size_t src_offset, size_t dst_offset, size_t size),
+                       void* user_data) {
+  using cltx::c::imported;
+  const cltx::copy_plan rows{cltx::byte_region::from(plan->region), imported(plan->source),
+                             imported(plan->destination)};
+  cltx::for_each_row(rows, [=](size_t from, size_t to, size_t size) { visit(user_data, from, to, size); });
 }
 
 // NOLINTEND(misc-definitions-in-headers)

@@ -9,6 +9,8 @@
 extern "C" {
 #endif
 
+CLTX_API cltx_violation cltx_validate_queue(cltx_queue_facts queue);
+
 /* These check the queue too. `find` may be NULL, to skip the bounds rules. */
 CLTX_API cltx_violation cltx_validate_migrate(cltx_queue_facts queue, cl_uint count, const cl_mem* objects,
                                               cl_mem_migration_flags flags,
@@ -20,7 +22,7 @@ CLTX_API cltx_violation cltx_validate_svm_migrate(
     cltx_queue_facts queue, cl_uint count, const void* const* pointers, const size_t* sizes,
     cl_mem_migration_flags flags, cltx_allocation_facts (*find)(uintptr_t context, const void* pointer));
 
-/* One side of a rect command of the runtime's own, in SVM or plain host memory. */
+/* cltx_check_rect_in_svm, for a command that names its arguments as here. */
 CLTX_API cltx_violation cltx_validate_svm_rect(cltx_queue_facts queue, const void* svm_ptr,
                                                cltx_allocation_facts allocation, const size_t* origin,
                                                const size_t* region, size_t row_pitch, size_t slice_pitch);
@@ -38,7 +40,7 @@ CLTX_API cltx_violation cltx_validate_svm_migrate_with(
     cltx_queue_facts queue, cl_uint count, const void* const* pointers, const size_t* sizes,
     cl_mem_migration_flags flags, cltx_allocation_facts (*find)(void*, const void* pointer), void* user_data);
 
-/* For the clCommand functions: call the first before the command's validator, and the second after it. */
+/* For the clCommand functions. Call the first before the command's validator, which takes `target.queue`. */
 CLTX_API cltx_violation cltx_validate_recording(cltx_command_buffer_facts target, bool queue_given,
                                                 const cl_ulong* properties, const void* mutable_handle);
 CLTX_API cltx_violation cltx_validate_sync_points(cltx_command_buffer_facts target, cl_uint count,

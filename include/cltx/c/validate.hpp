@@ -1,20 +1,10 @@
 // The definitions behind validate.h. Part of <cltx/c_definitions.hpp>.
 #pragma once
 
+#include <cltx/c/checks.h>
 #include <cltx/c/validate.h>
 #include <cltx/c/violation.hpp>
 #include <cltx/validate.hpp>
-
-CLTX_BEGIN_NAMESPACE
-namespace c {
-
-inline cltx_violation verdict(const queue_facts& queue, const violation& in_arguments) {
-  const violation in_queue = validate_queue(queue);
-  return exported(in_queue ? in_queue : in_arguments);
-}
-
-}  // namespace c
-CLTX_END_NAMESPACE
 
 // NOLINTBEGIN(misc-definitions-in-headers): the point of this header
 
@@ -24,6 +14,8 @@ CLTX_END_NAMESPACE
     return c::verdict(queue, __VA_ARGS__); \
   }
 #include <cltx/c/commands.h>  // NOLINT(readability-duplicate-include)
+
+cltx_violation cltx_validate_queue(cltx_queue_facts queue) { return cltx::c::verdict(queue, {}); }
 
 cltx_violation cltx_validate_migrate(cltx_queue_facts queue, cl_uint count, const cl_mem* objects,
                                      cl_mem_migration_flags flags, cltx_memory_facts (*describe)(cl_mem)) {
@@ -48,12 +40,8 @@ cltx_violation cltx_validate_svm_migrate(cltx_queue_facts queue, cl_uint count, 
 cltx_violation cltx_validate_svm_rect(cltx_queue_facts queue, const void* svm_ptr,
                                       cltx_allocation_facts allocation, const size_t* origin,
                                       const size_t* region, size_t row_pitch, size_t slice_pitch) {
-  if (const cltx::violation found = cltx::check::region_not_empty(region))
-    return cltx::c::verdict(queue, found);
-  return cltx::c::verdict(
-      queue, cltx::check::rect_in_svm(queue, {svm_ptr, allocation}, {origin, row_pitch, slice_pitch},
-                                      cltx::byte_region::from(region),
-                                      {"svm_ptr", "origin", "row_pitch", "slice_pitch"}));
+  return cltx_check_rect_in_svm(queue, svm_ptr, allocation, origin, region, row_pitch, slice_pitch,
+                                {"svm_ptr", "origin", "row_pitch", "slice_pitch"});
 }
 
 cltx_violation cltx_validate_migrate_with(cltx_queue_facts queue, cl_uint count, const cl_mem* objects,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cltx/c/violation.h>
+#include <cltx/validate/envelope.hpp>
 #include <cltx/validate/message.hpp>
 
 #include <cstring>
@@ -17,6 +18,11 @@ inline cltx_violation exported(const violation& found) {
   static_assert(sizeof copy.numbers == sizeof found.numbers);
   std::memcpy(copy.numbers, found.numbers, sizeof copy.numbers);
   return copy;
+}
+
+inline cltx_violation verdict(const queue_facts& queue, const violation& in_arguments) {
+  const violation in_queue = validate_queue(queue);
+  return exported(in_queue ? in_queue : in_arguments);
 }
 
 }  // namespace c
