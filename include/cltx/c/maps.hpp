@@ -19,7 +19,7 @@ struct malloc_heap {
 using table = basic_map_table<void*, malloc_heap>;
 
 struct guarded_table {
-  table maps;
+  table maps = table();
   void (*lock)(void*) = nullptr;
   void (*unlock)(void*) = nullptr;
   void* mutex = nullptr;
