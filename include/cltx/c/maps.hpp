@@ -64,7 +64,7 @@ inline map_answer claim(cltx_map_table* maps, const queue_facts& queue, std::uin
                         const storage_range& range, cl_map_flags flags, void* payload) {
   if (memory == 0) return {broken<rule::facts_missing>("memory_facts::id")};
   if (waives(queue, rule::map_overlapping_write)) flags = 0;
-  return locked { maps } -> claim(memory, range, flags, payload);
+  return locked(maps)->claim(memory, range, flags, payload);
 }
 
 }  // namespace c
@@ -106,7 +106,7 @@ cltx_violation cltx_maps_claim_image(cltx_map_table* table, cltx_queue_facts que
 }
 
 void cltx_maps_bind(cltx_map_table* table, cltx_map_ticket* ticket, const void* pointer) {
-  *ticket = cltx::c::exported_ticket(cltx::c::locked { table } -> bind(cltx::c::imported(*ticket), pointer));
+  *ticket = cltx::c::exported_ticket(cltx::c::locked(table)->bind(cltx::c::imported(*ticket), pointer));
 }
 
 cltx_violation cltx_maps_take(cltx_map_table* table, uintptr_t memory, const void* pointer,
@@ -119,7 +119,7 @@ cltx_violation cltx_maps_take(cltx_map_table* table, uintptr_t memory, const voi
 
 cltx_violation cltx_maps_find(const cltx_map_table* table, uintptr_t memory, const void* pointer,
                               cltx_map_ticket* ticket) {
-  return cltx::c::answer(cltx::c::locked { table } -> find(memory, pointer), ticket);
+  return cltx::c::answer(cltx::c::locked(table)->find(memory, pointer), ticket);
 }
 
 void* cltx_maps_payload(cltx_map_table* table, cltx_map_ticket ticket) {
@@ -129,11 +129,11 @@ void* cltx_maps_payload(cltx_map_table* table, cltx_map_ticket ticket) {
 }
 
 void cltx_maps_end(cltx_map_table* table, cltx_map_ticket ticket) {
-  cltx::c::locked { table } -> end(cltx::c::imported(ticket));
+  cltx::c::locked(table)->end(cltx::c::imported(ticket));
 }
 
 cl_uint cltx_maps_count(const cltx_map_table* table, uintptr_t memory) {
-  return cltx::c::locked { table } -> count(memory);
+  return cltx::c::locked(table)->count(memory);
 }
 
 void cltx_maps_forget(cltx_map_table* table, uintptr_t memory,
