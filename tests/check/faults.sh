@@ -33,6 +33,8 @@ finds marker_event wrong_event_type.CopyBuffer/$copy --rule 'queue.*'
 finds ignores_waits wrong_status.user_event/$copy --rule 'wait_list.*'
 finds maps_from_start wrong_bytes.MapBuffer/clEnqueueMapBuffer --rule 'buffer.*'
 finds maps_from_start wrong_pointer.MapBuffer/clEnqueueMapBuffer --rule 'buffer.*'
+finds unmaps_anyway refused.after_refusal/clEnqueueUnmapMemObject --rule 'wait_list.foreign_event'
+[ "$(grep -c 'clEnqueueUnmapMemObject(' unmaps_anyway.txt)" -eq 2 ] # the invalid call, and the one that fails
 
 # The run goes on after a crash or a hang, which is one finding.
 finds crashes memory.invalid/$copy --rule 'memory.*' --json crashes.json

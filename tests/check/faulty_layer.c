@@ -60,6 +60,14 @@ static void* CL_API_CALL map(cl_command_queue queue, cl_mem buffer, cl_bool bloc
   return next->clEnqueueMapBuffer(queue, buffer, blocking, flags, offset, size, count, list, event, code);
 }
 
+static cl_int CL_API_CALL unmap(cl_command_queue queue, cl_mem memory, void* mapped, cl_uint count,
+                                const cl_event* list, cl_event* event) {
+  const cl_int code = next->clEnqueueUnmapMemObject(queue, memory, mapped, count, list, event);
+  if (code == CL_INVALID_CONTEXT && has_fault("unmaps_anyway"))
+    next->clEnqueueUnmapMemObject(queue, memory, mapped, 0, NULL, NULL);
+  return code;
+}
+
 __attribute__((visibility("default"))) cl_int CL_API_CALL clGetLayerInfo(cl_layer_info name, size_t capacity,
                                                                          void* value, size_t* size) {
   const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
@@ -78,6 +86,7 @@ __attribute__((visibility("default"))) cl_int CL_API_CALL clInitLayer(cl_uint en
   table.clEnqueueCopyBuffer = copy;
   table.clEnqueueFillBuffer = fill;
   table.clEnqueueMapBuffer = map;
+  table.clEnqueueUnmapMemObject = unmap;
   table.clFinish = finish;
   *own_entries = sizeof table / sizeof(void*);
   *own_table = &table;

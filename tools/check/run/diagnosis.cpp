@@ -25,6 +25,12 @@ std::size_t blame(const script& prepared, const failure& found) {
   return at;
 }
 
+// Whether it is one of the calls that close the program, whose own last call was invalid.
+bool follows_a_refusal(const script& prepared, std::size_t index) {
+  return index >= prepared.last && prepared.last > prepared.first &&
+         prepared.verdicts[prepared.last - 1].is_refusal();
+}
+
 // What the program still needs, beyond one call, now that it has been shrunk; null if nothing.
 const char* circumstance(const script& prepared, const failure& found) {
   bool threads = false, user_event = false, release = false, waits = false, flush = false;
@@ -75,14 +81,18 @@ diagnosis diagnose(const script& prepared, const failure& found) {
     return {broken.id, broken.condition, false, blamed};
   }
   const step& call = prepared.whole.steps[blamed];
+  if (follows_a_refusal(prepared, blamed))
+    return {std::string{symptom_name(found.what)} + ".after_refusal", "a refused call has had an effect",
+            false, blamed};
   const char* topic = circumstance(prepared, found);
   if (topic == nullptr) topic = *foreseen.trait != '\0' ? foreseen.trait : call.form().name;
   return {std::string{symptom_name(found.what)} + '.' + topic, symptom_text(found.what), false, blamed};
 }
 
-std::vector<std::string> outline(const script& prepared) {
+std::vector<std::string> outline(const script& prepared, std::optional<std::size_t> blamed) {
   program own{prepared.whole.objects, {}};
   for (std::size_t i = prepared.first; i < prepared.last; ++i) own.steps.push_back(prepared.whole.steps[i]);
+  if (blamed >= prepared.last) own.steps.push_back(prepared.whole.steps[*blamed]);
   std::vector<std::string> lines;
   for (const object_id id : own.used_objects())
     if (own.objects[id].size != 0) lines.push_back(describe(id, own));

@@ -17,8 +17,9 @@ const rule* open_matter(const script& prepared, const failure& found);
 
 diagnosis diagnose(const script& prepared, const failure& found);
 
-// The program's objects and own steps, one to a line.
-std::vector<std::string> outline(const script& prepared);
+// The program's objects and own steps, one to a line. A step that closes the program is shown if it is
+// blamed.
+std::vector<std::string> outline(const script& prepared, std::optional<std::size_t> blamed = {});
 
 // Whether `smaller` is still about the same matter as `original`: no call has become invalid or open.
 bool keeps_verdicts(const script& smaller, const script& original);

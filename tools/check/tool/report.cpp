@@ -92,7 +92,7 @@ json_t* json_of(const occurrence& one) {
   return json_pack("{ss so ss ss ss ss sb so}", "function", one.function.c_str(), "arguments", arguments,
                    "section", section_of(one).c_str(), "symptom", symptom_name(one.found.what), "expected",
                    expected_text(one.prepared, one.found).c_str(), "got", got_text(one.found).c_str(),
-                   "repeats", int{one.repeats}, "program", json_list(outline(one.prepared)));
+                   "repeats", int{one.repeats}, "program", json_list(outline(one.prepared, one.blamed)));
 }
 
 std::string xml(const std::string& text) {
@@ -110,7 +110,7 @@ std::vector<std::string> account_of(const group& cause) {
   const occurrence& example = cause.occurrences.front();
   std::vector<std::string> lines{cause.cause + ": " + cause.condition, "  section   " + section_of(example)};
   const char* heading = "  case      ";
-  std::vector<std::string> steps = outline(example.prepared);
+  std::vector<std::string> steps = outline(example.prepared, example.blamed);
   if (constexpr std::size_t most_lines = 20; steps.size() > most_lines)
     steps = {
         fmt::format("{} objects and steps that could not be shrunk; the reproducer has them", steps.size())};
