@@ -87,6 +87,18 @@ TEST_CASE("objects are told apart by handle, whatever else is said of them") {
   static_assert(!std::convertible_to<cl_mem, cltx::batch_operand<cl_mem>>);
 }
 
+TEST_CASE("each plan keeps what was said of its own operands") {
+  cltx::operand<int> read_only{1};
+  read_only.access = cltx::kernel_access::read_only;
+  cltx::batch<int> batch;
+  batch.fill({{1}}, {cltx::operand<int>{1}, 0});
+  batch.copy({{1}}, {read_only, 0}, {cltx::operand<int>{2}, 0});
+  const cltx::prepared_batch ready = batch.prepare();
+  REQUIRE(ready.step_count() == 2);  // over a single byte
+  CHECK(ready.destination(ready.items()[0]).kernels_write());
+  CHECK(!ready.source(ready.items()[1]).kernels_write());
+}
+
 TEST_CASE("neighbours that continue each other become one plan") {
   cltx::batch<> batch;
   for (std::size_t z = 0; z < 5; ++z)
