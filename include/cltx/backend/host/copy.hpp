@@ -58,18 +58,33 @@ CLTX_INLINE inline void for_each_narrow_row(const rows& job, auto move_row) {
     for_each_prefetched_row<lines>(job, move_row);
 }
 
-// Rows of 1 to 2N bytes. The width is sorted once, outside the loop.
+// Rows of N to 2N bytes.
 template <class Vectors, std::size_t N>
-CLTX_INLINE inline void copy_narrow_rows(const rows& job) {
+CLTX_INLINE inline void copy_rows_from(const rows& job) {
   const std::size_t width = job.region.width;
-  if constexpr (N > 1)
-    if (width < N) return copy_narrow_rows<Vectors, N / 2>(job);
   if (N == 1 || width == N)
     for_each_narrow_row<N>(
         job, [](std::byte* to, const std::byte* from) CLTX_INLINE { move<Vectors, N>(to, from); });
   else
     for_each_narrow_row<N>(job, [width](std::byte* to, const std::byte* from)
                                     CLTX_INLINE { move_ends<Vectors, N>(to, from, width); });
+}
+
+// Such moves are the same in every instruction set. In a function of its own, a loop has all the registers.
+template <std::size_t N>
+CLTX_OUTLINE CLTX_FLATTEN void copy_small_rows_from(const rows& job) {
+  copy_rows_from<portable_vectors, N>(job);
+}
+
+// Rows of 1 to 2N bytes. The width is sorted once, outside the loop.
+template <class Vectors, std::size_t N>
+CLTX_INLINE inline void copy_narrow_rows(const rows& job) {
+  if constexpr (N > 1)
+    if (job.region.width < N) return copy_narrow_rows<Vectors, N / 2>(job);
+  if constexpr (N <= portable_vectors::size)
+    copy_small_rows_from<N>(job);
+  else
+    copy_rows_from<Vectors, N>(job);
 }
 
 inline std::size_t bytes_to_boundary(const std::byte* address, std::size_t alignment) {
