@@ -29,8 +29,11 @@ inline void read_every_line(const std::byte* source, std::byte*, std::size_t siz
     const std::byte read = bytes[at];
 }
 
+// Not zero: some processors write a line of zeros twice as fast as any other.
+inline constexpr char any_byte = 0x5A;
+
 inline void set_every_byte(const std::byte*, std::byte* destination, std::size_t size) {
-  std::memset(destination, 0, size);
+  std::memset(destination, any_byte, size);
 }
 
 inline void copy_every_byte(const std::byte* source, std::byte* destination, std::size_t size) {
@@ -41,7 +44,7 @@ inline void copy_every_byte(const std::byte* source, std::byte* destination, std
 // The C library's functions may fetch each line before they write it.
 inline void stream_every_byte(const std::byte*, std::byte* destination, std::size_t size) {
   for (std::size_t at = 0; at < size; at += sizeof(__m128i))
-    _mm_stream_si128(reinterpret_cast<__m128i*>(destination + at), _mm_setzero_si128());
+    _mm_stream_si128(reinterpret_cast<__m128i*>(destination + at), _mm_set1_epi8(any_byte));
   _mm_sfence();
 }
 #endif
