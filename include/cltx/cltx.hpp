@@ -4,12 +4,6 @@
 
 #include <cltx/backend/host.hpp>
 #include <cltx/backend/policy.hpp>
-#include <cltx/command/lower.hpp>
-#include <cltx/command/opaque.hpp>
-#include <cltx/command/operands.hpp>
 #include <cltx/diagnostics.hpp>
-#include <cltx/entry/dispatch.hpp>
 #include <cltx/info.hpp>
-#include <cltx/rows.hpp>
-#include <cltx/validate.hpp>
-#include <cltx/validate/map_table.hpp>
+#include <cltx/shims.hpp>

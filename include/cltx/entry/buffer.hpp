@@ -210,6 +210,19 @@ constexpr void install_buffer_shims(auto& table, Visit visit = {}) {
   visit(table.clEnqueueMigrateMemObjects, enqueue_migrate_mem_objects<Adapter>);
 }
 
+// The same commands, as functions with their OpenCL names.
+#define CLTX_EXPORT_BUFFER_SHIMS(Adapter)                                               \
+  CLTX_EXPORT(clEnqueueReadBuffer, 9, ::cltx::enqueue_read_buffer<Adapter>)             \
+  CLTX_EXPORT(clEnqueueWriteBuffer, 9, ::cltx::enqueue_write_buffer<Adapter>)           \
+  CLTX_EXPORT(clEnqueueReadBufferRect, 14, ::cltx::enqueue_read_buffer_rect<Adapter>)   \
+  CLTX_EXPORT(clEnqueueWriteBufferRect, 14, ::cltx::enqueue_write_buffer_rect<Adapter>) \
+  CLTX_EXPORT(clEnqueueCopyBuffer, 9, ::cltx::enqueue_copy_buffer<Adapter>)             \
+  CLTX_EXPORT(clEnqueueCopyBufferRect, 13, ::cltx::enqueue_copy_buffer_rect<Adapter>)   \
+  CLTX_EXPORT(clEnqueueFillBuffer, 9, ::cltx::enqueue_fill_buffer<Adapter>)             \
+  CLTX_EXPORT(clEnqueueMapBuffer, 10, ::cltx::enqueue_map_buffer<Adapter>)              \
+  CLTX_EXPORT(clEnqueueUnmapMemObject, 6, ::cltx::enqueue_unmap_mem_object<Adapter>)    \
+  CLTX_EXPORT(clEnqueueMigrateMemObjects, 7, ::cltx::enqueue_migrate_mem_objects<Adapter>)
+
 template <class Adapter>
 using buffer_recording_shims =
     boost::mp11::mp_list<decltype(command_copy_buffer<Adapter>), decltype(command_copy_buffer_rect<Adapter>),

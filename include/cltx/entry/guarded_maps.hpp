@@ -2,24 +2,13 @@
 // block; meanwhile the range is claimed, so no other thread can map or unmap it.
 #pragma once
 
+#include <cltx/validate/maps/scoped_lock.hpp>
 #include <cltx/validate/violation.hpp>
 
 #include <cstdint>
 
 CLTX_BEGIN_NAMESPACE
 namespace detail {
-
-template <class Mutex>
-class scoped_lock {
- public:
-  explicit scoped_lock(Mutex& mutex) : mutex_{mutex} { mutex_.lock(); }
-  scoped_lock(const scoped_lock&) = delete;
-  scoped_lock& operator=(const scoped_lock&) = delete;
-  ~scoped_lock() { mutex_.unlock(); }
-
- private:
-  Mutex& mutex_;
-};
 
 // Settles a claim however the adapter's call ends, by an exception too.
 template <class Maps, class Ticket>

@@ -180,6 +180,16 @@ constexpr void install_image_shims(auto& table, Visit visit = {}) {
   visit(table.clEnqueueMapImage, enqueue_map_image<Adapter>);
 }
 
+// The same commands, as functions with their OpenCL names.
+#define CLTX_EXPORT_IMAGE_SHIMS(Adapter)                                                    \
+  CLTX_EXPORT(clEnqueueReadImage, 11, ::cltx::enqueue_read_image<Adapter>)                  \
+  CLTX_EXPORT(clEnqueueWriteImage, 11, ::cltx::enqueue_write_image<Adapter>)                \
+  CLTX_EXPORT(clEnqueueCopyImage, 9, ::cltx::enqueue_copy_image<Adapter>)                   \
+  CLTX_EXPORT(clEnqueueCopyImageToBuffer, 9, ::cltx::enqueue_copy_image_to_buffer<Adapter>) \
+  CLTX_EXPORT(clEnqueueCopyBufferToImage, 9, ::cltx::enqueue_copy_buffer_to_image<Adapter>) \
+  CLTX_EXPORT(clEnqueueFillImage, 8, ::cltx::enqueue_fill_image<Adapter>)                   \
+  CLTX_EXPORT(clEnqueueMapImage, 12, ::cltx::enqueue_map_image<Adapter>)
+
 template <class Adapter>
 using image_recording_shims = boost::mp11::mp_list<
     decltype(command_copy_image<Adapter>), decltype(command_copy_image_to_buffer<Adapter>),

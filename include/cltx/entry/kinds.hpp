@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cltx/command/commands.hpp>
+#include <cltx/entry/export.hpp>
 #include <cltx/entry/shim.hpp>
 
 #include <type_traits>

@@ -122,6 +122,15 @@ constexpr void install_svm_shims(auto& table, Visit visit = {}) {
 }
 #endif
 
+// The same commands, as functions with their OpenCL names. It needs the headers of OpenCL 2.1.
+#define CLTX_EXPORT_SVM_SHIMS(Adapter)                                       \
+  CLTX_EXPORT(clEnqueueSVMMemcpy, 8, ::cltx::enqueue_svm_memcpy<Adapter>)    \
+  CLTX_EXPORT(clEnqueueSVMMemFill, 8, ::cltx::enqueue_svm_mem_fill<Adapter>) \
+  CLTX_EXPORT(clEnqueueSVMMap, 8, ::cltx::enqueue_svm_map<Adapter>)          \
+  CLTX_EXPORT(clEnqueueSVMUnmap, 5, ::cltx::enqueue_svm_unmap<Adapter>)      \
+  CLTX_EXPORT(clEnqueueSVMFree, 8, ::cltx::enqueue_svm_free<Adapter>)        \
+  CLTX_EXPORT(clEnqueueSVMMigrateMem, 8, ::cltx::enqueue_svm_migrate_mem<Adapter>)
+
 template <class Adapter>
 using svm_recording_shims =
     boost::mp11::mp_list<decltype(command_svm_memcpy<Adapter>), decltype(command_svm_mem_fill<Adapter>)>;

@@ -6,6 +6,7 @@
 #include <cltx/facts.hpp>
 #include <cltx/storage.hpp>
 #include <cltx/validate/maps/claimed_range.hpp>
+#include <cltx/validate/maps/scoped_lock.hpp>
 #include <cltx/validate/maps/summary_tree.hpp>
 #include <cltx/validate/violation.hpp>
 
@@ -181,11 +182,22 @@ class basic_map_table {
 
 using map_table = basic_map_table<no_payload>;
 
-// What an adapter's map_table_of returns. The runtime takes the same lock for `count` and `forget`.
+// What an adapter's map_table_of returns. Hold `mutex` to use `table`; the two functions take it themselves.
 template <class Mutex>
 struct guarded_map_table {
   Mutex mutex;
   map_table table;
+
+  // CL_MEM_MAP_COUNT.
+  [[nodiscard]] cl_uint count(std::uintptr_t memory) {
+    const detail::scoped_lock lock{mutex};
+    return table.count(memory);
+  }
+
+  void forget(std::uintptr_t memory) {
+    const detail::scoped_lock lock{mutex};
+    table.forget(memory);
+  }
 };
 
 CLTX_END_NAMESPACE

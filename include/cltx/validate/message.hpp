@@ -91,6 +91,19 @@ constexpr std::size_t describe(const violation& found, char* buffer, std::size_t
   return length;
 }
 
+struct sentence_buffer {
+  char text[max_message_size] = {};
+
+  [[nodiscard]] constexpr const char* c_str() const { return text; }
+};
+
+// For a log in the style of printf: log("%s", sentence_of(found).c_str()).
+constexpr sentence_buffer sentence_of(const violation& found) {
+  sentence_buffer written;
+  describe(found, written.text, sizeof written.text);
+  return written;
+}
+
 // Also how a test framework prints it: CHECK_FALSE(validate_...(...)).
 template <class Traits>
 std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, const violation& found) {
