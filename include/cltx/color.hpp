@@ -7,10 +7,14 @@
 #include <CL/cl_half.h>
 
 #include <bit>
-#include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <limits>
+
+// GCC and Clang know the two functions needed, and <cmath> takes as long to parse as the validators.
+#if !defined(__GNUC__)
+#include <cmath>
+#endif
 
 CLTX_BEGIN_NAMESPACE
 
@@ -32,6 +36,19 @@ struct fill_color {
 
 namespace detail {
 
+#if defined(__GNUC__)
+inline double power(double base, double exponent) { return __builtin_pow(base, exponent); }
+inline long nearest_long(double value) { return __builtin_lround(value); }
+#else
+inline double power(double base, double exponent) { return std::pow(base, exponent); }
+inline long nearest_long(double value) { return std::lround(value); }
+#endif
+
+inline bool is_nan(float value) {
+  constexpr std::uint32_t magnitude = 0x7FFFFFFF, infinity = 0x7F800000;
+  return (std::bit_cast<std::uint32_t>(value) & magnitude) > infinity;
+}
+
 template <class T>
 constexpr T saturate(T value, T low, T high) {
   if (value < low) return low;
@@ -50,7 +67,7 @@ inline double nearest_float(double exact) {
 // OpenCL C scales in single precision, then rounds to even; NaN gives 0. Near a tie every step here is exact
 // in a double, so the application's rounding mode plays no part.
 inline std::int64_t normalize(float value, std::int64_t low, std::int64_t high) {
-  if (std::isnan(value)) return 0;
+  if (is_nan(value)) return 0;
   const double product = nearest_float(static_cast<double>(value) * static_cast<double>(high));
   const double scaled = saturate(product, static_cast<double>(low), static_cast<double>(high));
   const double above_low = scaled - static_cast<double>(low) + 0.5;  // positive, so that the cast rounds down
@@ -61,9 +78,9 @@ inline std::int64_t normalize(float value, std::int64_t low, std::int64_t high) 
 
 // The transfer function of sRGB, with the constants that OpenCL C gives.
 inline std::int64_t encode_srgb(float value) {
-  const double linear = std::isnan(value) ? 0.0 : saturate<double>(value, 0, 1);
-  const double encoded = linear < 0.0031308 ? 12.92 * linear : 1.055 * std::pow(linear, 1 / 2.4) - 0.055;
-  return std::lround(encoded * 255);
+  const double linear = is_nan(value) ? 0.0 : saturate<double>(value, 0, 1);
+  const double encoded = linear < 0.0031308 ? 12.92 * linear : 1.055 * power(linear, 1 / 2.4) - 0.055;
+  return nearest_long(encoded * 255);
 }
 
 // Sets the bits of `field` in a word of the host's byte order.

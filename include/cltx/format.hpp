@@ -32,7 +32,8 @@ struct pixel_layout {
 
 namespace detail {
 
-constexpr const char* components_of(cl_channel_order order) {
+// Out of line, or layout_of would have a copy for each channel type.
+CLTX_OUTLINE constexpr const char* components_of(cl_channel_order order) {
   switch (order) {
     case CL_R:
     case CL_LUMINANCE:

@@ -59,13 +59,13 @@ constexpr buffer_side<Memory> make_buffer_side(Memory memory, const sized auto& 
   return {memory, at, region.volume() == detail::to_size(facts.size)};
 }
 
+namespace detail {
+
 template <class Memory>
-CLTX_INLINE constexpr image_side<Memory> make_image_side(Memory memory, const image_like auto& facts,
-                                                         const std::size_t* origin,
-                                                         const std::size_t* region) {
-  const cl_mem_object_type type = detail::type_of(facts.memory);
-  const std::size_t level = mip_level(facts, origin);
-  const pixel_block block = block_of(facts);
+CLTX_INLINE constexpr image_side<Memory> image_side_at(Memory memory, const image_like auto& facts,
+                                                       const std::size_t* origin, const std::size_t* region,
+                                                       std::size_t level, pixel_block block) {
+  const cl_mem_object_type type = type_of(facts.memory);
   const pixel_region covered = pixel_region::from(region), extent = extent_of(facts, level);
   image_side<Memory> side{.memory = memory,
                           .type = type,
@@ -83,6 +83,25 @@ CLTX_INLINE constexpr image_side<Memory> make_image_side(Memory memory, const im
     std::swap(side.extent.height, side.extent.depth);
   }
   return side;
+}
+
+template <class Memory>
+CLTX_OUTLINE constexpr image_side<Memory> any_image_side(Memory memory, const image_like auto& facts,
+                                                         const std::size_t* origin,
+                                                         const std::size_t* region) {
+  return image_side_at(memory, facts, origin, region, mip_level(facts, origin), block_of(facts));
+}
+
+}  // namespace detail
+
+// Out of line, since a copy in each shim would add a kilobyte. The usual image needs no further call.
+template <class Memory>
+CLTX_OUTLINE constexpr image_side<Memory> make_image_side(Memory memory, const image_like auto& facts,
+                                                          const std::size_t* origin,
+                                                          const std::size_t* region) {
+  if (facts.mip_levels > 1 || facts.pixel_size == 0 || pixels_share_bytes(facts.format)) [[unlikely]]
+    return detail::any_image_side(memory, facts, origin, region);
+  return detail::image_side_at(memory, facts, origin, region, 0, {1, detail::to_size(facts.pixel_size)});
 }
 
 CLTX_END_NAMESPACE

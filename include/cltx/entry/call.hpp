@@ -57,6 +57,60 @@ CLTX_INLINE inline cl_int announce(Adapter& adapter, const Envelope& envelope) {
   return CL_SUCCESS;
 }
 
+// The next four are compiled once for all of an adapter's shims. Each reports its own refusal, which spares
+// every shim the copying of a violation.
+
+template <class Adapter, class Envelope>
+CLTX_OUTLINE cl_int admit_queue(Adapter& adapter, const Envelope& envelope, const queue_facts& queue) {
+  return conclude(adapter, envelope, validate_queue(queue));
+}
+
+template <class Adapter, class Envelope>
+CLTX_OUTLINE cl_int admit_recording(Adapter& adapter, const Envelope& envelope,
+                                    const command_buffer_facts& target, bool queue_given,
+                                    const cl_ulong* properties, const void* mutable_handle) {
+  return conclude(adapter, envelope, validate_recording(target, queue_given, properties, mutable_handle));
+}
+
+template <class Adapter>
+CLTX_OUTLINE cl_int take_wait_list(Adapter& adapter, const queue_facts& queue,
+                                   submission<handles_of<Adapter>>& envelope, cl_uint count,
+                                   const event_handle<Adapter>* events, bool from_any_context) {
+  queue_facts waiting = queue;
+  if (from_any_context) waiting.waived |= waive("wait_list.foreign_event");
+  CLTX_NEEDS("cltx::event_facts describe_event(cl_event)", describes_events<Adapter>) {
+    const auto describe_event = [&](event_handle<Adapter> event) -> event_facts {
+      return adapter.describe_event(event);
+    };
+    if (violation found = validate_wait_list(waiting, count, events, envelope.blocking, describe_event))
+      return conclude(adapter, envelope, found);
+  }
+  envelope.wait_list = {events, count};
+  return CL_SUCCESS;
+}
+
+template <class Adapter>
+CLTX_OUTLINE cl_int take_sync_points(Adapter& adapter, const command_buffer_facts& target,
+                                     recording<handles_of<Adapter>>& envelope, cl_uint count,
+                                     const cl_uint* points) {
+  if (violation found = validate_sync_points(target, count, points))
+    return conclude(adapter, envelope, found);
+  envelope.wait_list = {points, count};
+  return CL_SUCCESS;
+}
+
+template <class A>
+concept lends_image_facts = requires(A& adapter, const queue_facts& queue, memory_handle<A> image) {
+  { adapter.describe_image(queue, image) } -> std::same_as<const image_facts&>;
+};
+
+// Room for facts, which costs nothing until it is used.
+union spare_facts {
+  image_facts facts;
+
+  spare_facts() {}  // NOLINT(modernize-use-equals-default): that would be deleted
+};
+
 template <class Adapter, class Envelope>
 struct call {
   Adapter& adapter;
@@ -79,6 +133,19 @@ struct call {
       if (axis_count(common.type) != 0) return adapter.describe_image(queue, handle);
     }
     return {.memory = common};
+  }
+
+  // The same, without a copy if the adapter returns a reference.
+  [[nodiscard]] CLTX_INLINE decltype(auto) image(memory_handle<Adapter> handle, spare_facts& spare) const {
+    if constexpr (lends_image_facts<Adapter>) {
+      const memory_facts& common = memory(handle);
+      if (axis_count(common.type) != 0) [[likely]]
+        return adapter.describe_image(queue, handle);
+      spare.facts = {.memory = common};
+      return std::as_const(spare.facts);
+    } else {
+      return image(handle);
+    }
   }
 
   [[nodiscard]] svm_argument usm(const void* pointer) const {
@@ -106,7 +173,7 @@ struct call {
   template <class Command>
   [[nodiscard]] CLTX_INLINE violation extra_check(const Command& command) const {
     if constexpr (checks<Adapter, Command>) {
-      return as_violation(adapter.check(queue, command));
+      CLTX_CHECK(as_violation(adapter.check(queue, command)));
     } else if constexpr (has_check<Adapter>()) {
       static_assert(checks_only_others<Adapter, Command>(),
                     "cltx: check must be public, take (const cltx::queue_facts&, const Command&) and return "
@@ -138,14 +205,14 @@ struct enqueue_call : call<Adapter, submission<handles_of<Adapter>>> {
 
   template <class Command>
   CLTX_INLINE violation submit(const Command& command, cl_bool blocking = CL_FALSE) {
-    CLTX_CHECK(close(command, blocking));
+    CLTX_CHECK_GROUP(close(command, blocking));
     return hand_over(command);
   }
 
   // `id` is the memory object's.
   template <class Command>
   violation map(const Command& command, std::uintptr_t id, cl_bool blocking) {
-    CLTX_CHECK(close(command, blocking));
+    CLTX_CHECK_GROUP(close(command, blocking));
     if constexpr (uses_map_table()) {
       return map_in_table(adapter.map_table_of(command.side.memory), queue, id, command, mapped.pointer,
                           [&] { return hand_over_map(command); });
@@ -156,7 +223,7 @@ struct enqueue_call : call<Adapter, submission<handles_of<Adapter>>> {
 
   template <class Command>
   violation unmap(const Command& command, std::uintptr_t id) {
-    CLTX_CHECK(close(command, CL_FALSE));
+    CLTX_CHECK_GROUP(close(command, CL_FALSE));
     if constexpr (uses_map_table())
       return unmap_in_table(adapter.map_table_of(command.memory), id, command.pointer,
                             [&] { return hand_over(command); });
@@ -191,21 +258,12 @@ struct enqueue_call : call<Adapter, submission<handles_of<Adapter>>> {
   // The last checks of every command.
   CLTX_INLINE violation close(const auto& command, cl_bool blocking) {
     envelope.blocking = blocking != CL_FALSE;
-    if (event_count != 0 || events != nullptr) CLTX_CHECK(take_wait_list());
-    return base::extra_check(command);
-  }
-
-  CLTX_OUTLINE violation take_wait_list() {
-    queue_facts waiting = queue;
-    if (events_from_any_context) waiting.waived |= waive("wait_list.foreign_event");
-    CLTX_NEEDS("cltx::event_facts describe_event(cl_event)", describes_events<Adapter>) {
-      const auto describe_event = [this](event_handle<Adapter> event) -> event_facts {
-        return adapter.describe_event(event);
-      };
-      CLTX_CHECK(validate_wait_list(waiting, event_count, events, envelope.blocking, describe_event));
+    if (event_count != 0 || events != nullptr) {
+      const cl_int code =
+          take_wait_list(adapter, queue, envelope, event_count, events, events_from_any_context);
+      if (code != CL_SUCCESS) return as_violation(code);
     }
-    envelope.wait_list = {events, event_count};
-    return {};
+    return base::extra_check(command);
   }
 };
 
@@ -230,9 +288,11 @@ struct record_call : call<Adapter, recording<handles_of<Adapter>>> {
 
   template <class Command>
   violation submit(const Command& command, cl_bool /*blocking*/ = CL_FALSE) {
-    CLTX_CHECK(validate_sync_points(target, sync_point_count, sync_points));
-    envelope.wait_list = {sync_points, sync_point_count};
-    CLTX_CHECK(base::extra_check(command));
+    if (sync_point_count != 0 || sync_points != nullptr) {
+      const cl_int code = take_sync_points(adapter, target, envelope, sync_point_count, sync_points);
+      if (code != CL_SUCCESS) return as_violation(code);
+    }
+    CLTX_CHECK_GROUP(base::extra_check(command));
     if constexpr (records<Adapter, Command>)
       return as_violation(adapter.record(std::as_const(envelope), command));
     else

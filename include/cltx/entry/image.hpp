@@ -10,21 +10,15 @@ CLTX_BEGIN_NAMESPACE
 
 namespace detail {
 
-template <class Memory>
-CLTX_OUTLINE image_side<Memory> shared_image_side(Memory image, const image_facts& facts,
-                                                  const std::size_t* origin, const std::size_t* region) {
-  return make_image_side(image, facts, origin, region);
-}
-
-// Inlining saves about 60 instructions for a kilobyte of code, which is not worth it for a command recorded
-// once.
-template <class Call, class Memory>
-CLTX_INLINE inline image_side<Memory> side_for(Memory image, const image_facts& facts,
-                                               const std::size_t* origin, const std::size_t* region) {
-  if constexpr (Call::recorded)
-    return shared_image_side(image, facts, origin, region);
+// As directed_copy, but the image's side is made in its place: a copy of it would wait for its stores.
+template <direction Way, class Memory>
+CLTX_INLINE constexpr auto image_copy(cl_command_type read, cl_command_type write, Memory image,
+                                      const image_facts& facts, const std::size_t* origin,
+                                      const std::size_t* region, const auto& other, byte_region extent) {
+  if constexpr (Way == direction::read)
+    return copy_command{read, make_image_side(image, facts, origin, region), other, extent};
   else
-    return make_image_side(image, facts, origin, region);
+    return copy_command{write, other, make_image_side(image, facts, origin, region), extent};
 }
 
 }  // namespace detail
@@ -37,16 +31,16 @@ struct read_write_image {
   static violation run(Call& call, Memory image, cl_bool blocking, const std::size_t* origin,
                        const std::size_t* region, std::size_t row_pitch, std::size_t slice_pitch,
                        detail::host_pointer<Way> ptr) {
-    const image_facts facts = call.image(image);
+    detail::spare_facts spare;
+    const image_facts& facts = call.image(image, spare);
     const byte_pitch given{row_pitch, slice_pitch};
     if (auto found = validate_read_write_image(call.queue, Way, facts, origin, region, given, ptr))
       return found;
     const byte_region extent = bytes_of(facts, region);
-    return call.submit(
-        detail::directed_copy<Way>(CL_COMMAND_READ_IMAGE, CL_COMMAND_WRITE_IMAGE,
-                                   detail::side_for<Call>(image, facts, origin, region),
-                                   call.host(ptr, {0, axis_steps(facts.memory.type, given, extent)}), extent),
-        blocking);
+    const host_side host = call.host(ptr, {0, axis_steps(facts.memory.type, given, extent)});
+    return call.submit(detail::image_copy<Way>(CL_COMMAND_READ_IMAGE, CL_COMMAND_WRITE_IMAGE, image, facts,
+                                               origin, region, host, extent),
+                       blocking);
   }
 };
 
@@ -55,28 +49,30 @@ struct copy_image {
   template <class Call>
   static violation run(Call& call, Memory src_image, Memory dst_image, const std::size_t* src_origin,
                        const std::size_t* dst_origin, const std::size_t* region) {
-    const image_facts source = call.image(src_image), destination = call.image(dst_image);
+    detail::spare_facts spare[2];
+    const image_facts &source = call.image(src_image, spare[0]),
+                      &destination = call.image(dst_image, spare[1]);
     if (auto found = validate_copy_image(call.queue, source, destination, src_origin, dst_origin, region))
       return found;
-    return call.submit(copy_command{
-        CL_COMMAND_COPY_IMAGE, detail::side_for<Call>(src_image, source, src_origin, region),
-        detail::side_for<Call>(dst_image, destination, dst_origin, region), bytes_of(source, region)});
+    return call.submit(
+        copy_command{CL_COMMAND_COPY_IMAGE, make_image_side(src_image, source, src_origin, region),
+                     make_image_side(dst_image, destination, dst_origin, region), bytes_of(source, region)});
   }
 };
 
 template <direction Way, class Call, class Memory>
 violation copy_image_buffer(Call& call, Memory image, Memory buffer, const std::size_t* origin,
                             const std::size_t* region, std::size_t offset) {
-  const image_facts pixels = call.image(image);
+  detail::spare_facts spare;
+  const image_facts& pixels = call.image(image, spare);
   const memory_facts& bytes = call.memory(buffer);
   if (auto found = validate_copy_image_buffer(call.queue, Way, pixels, bytes, origin, region, offset))
     return found;
   const byte_region extent = bytes_of(pixels, region);
   const layout packed{offset, byte_pitch{}.resolved(extent)};
-  return call.submit(detail::directed_copy<Way>(CL_COMMAND_COPY_IMAGE_TO_BUFFER,
-                                                CL_COMMAND_COPY_BUFFER_TO_IMAGE,
-                                                detail::side_for<Call>(image, pixels, origin, region),
-                                                make_buffer_side(buffer, bytes, packed, extent), extent));
+  return call.submit(detail::image_copy<Way>(CL_COMMAND_COPY_IMAGE_TO_BUFFER, CL_COMMAND_COPY_BUFFER_TO_IMAGE,
+                                             image, pixels, origin, region,
+                                             make_buffer_side(buffer, bytes, packed, extent), extent));
 }
 
 template <class Memory>
@@ -102,10 +98,11 @@ struct fill_image {
   template <class Call>
   static violation run(Call& call, Memory image, const void* color, const std::size_t* origin,
                        const std::size_t* region) {
-    const image_facts facts = call.image(image);
+    detail::spare_facts spare;
+    const image_facts& facts = call.image(image, spare);
     if (auto found = validate_fill_image(call.queue, facts, color, origin, region)) return found;
     return call.submit(fill_command<image_side<Memory>, fill_color>{
-        CL_COMMAND_FILL_IMAGE, detail::side_for<Call>(image, facts, origin, region), bytes_of(facts, region),
+        CL_COMMAND_FILL_IMAGE, make_image_side(image, facts, origin, region), bytes_of(facts, region),
         fill_color::from(facts.format, color)});
   }
 };
@@ -116,12 +113,13 @@ struct map_image {
   static violation run(Call& call, Memory image, cl_bool blocking, cl_map_flags flags,
                        const std::size_t* origin, const std::size_t* region, std::size_t* row_pitch,
                        std::size_t* slice_pitch) {
-    const image_facts facts = call.image(image);
+    detail::spare_facts spare;
+    const image_facts& facts = call.image(image, spare);
     if (auto found = validate_map_image(call.queue, facts, flags, origin, region, row_pitch, slice_pitch))
       return found;
-    const auto command = make_map_command(
-        CL_COMMAND_MAP_IMAGE, detail::side_for<Call>(image, facts, origin, region), bytes_of(facts, region),
-        flags, facts.memory.flags, image_range(facts, origin, pixel_region::from(region)));
+    const auto command = make_map_command(CL_COMMAND_MAP_IMAGE, make_image_side(image, facts, origin, region),
+                                          bytes_of(facts, region), flags, facts.memory.flags,
+                                          image_range(facts, origin, pixel_region::from(region)));
     if (auto found = call.map(command, facts.memory.id, blocking)) return found;
     const byte_pitch pitch = call.mapped.pitch.resolved(in_bytes(command.side.region, command.side.block));
     *row_pitch = pitch.row;

@@ -34,7 +34,9 @@ CLTX_INLINE inline cl_int enqueue(Adapter& adapter, submission<handles_of<Adapte
                                   const event_handle<Adapter>* wait_list, mapping& mapped, auto... own) {
   if (const cl_int code = announce(adapter, envelope); code != CL_SUCCESS) return code;
   const queue_facts& facts = enqueue_call<Adapter>::describe(adapter, envelope.queue);
-  if (violation found = validate_queue(facts)) return conclude(adapter, envelope, found);
+  if (!check::is_plainly_usable(facts)) [[unlikely]] {
+    if (const cl_int code = admit_queue(adapter, envelope, facts); code != CL_SUCCESS) return code;
+  }
   enqueue_call<Adapter> call{{adapter, facts, envelope}, count, wait_list};
   const cl_int code = conclude(adapter, envelope, Kind::run(call, own...));
   mapped = call.mapped;
@@ -64,8 +66,10 @@ struct enqueue_shim<Adapter, Name, Kind, boost::mp11::mp_list<Own...>> {
 
   static cl_int CL_API_CALL function(queue command_queue, Own... own, cl_uint count, const event* wait_list,
                                      event* out) {
+    // Not by way of `with`: each level of inlining makes the compiler copy the whole command.
     Adapter adapter{};
-    return with(adapter, command_queue, own..., count, wait_list, out);
+    mapping unused;
+    return detail::enqueue<Kind>(adapter, {name, command_queue, {}, out}, count, wait_list, unused, own...);
   }
 
   using pointer = decltype(&function);
@@ -121,9 +125,11 @@ struct record_shim<Adapter, Name, Kind, boost::mp11::mp_list<Own...>> {
     const command_buffer_facts facts =
         detail::record_call<Adapter>::describe(adapter, command_buffer, command_queue);
     const bool queue_given = command_queue != queue{};
-    if (violation found =
-            validate_recording(facts, queue_given, properties, static_cast<const void*>(mutable_handle)))
-      return detail::conclude(adapter, envelope, found);
+    if (!check::is_plain_recording(facts, queue_given, properties, mutable_handle)) [[unlikely]] {
+      const cl_int code =
+          detail::admit_recording(adapter, envelope, facts, queue_given, properties, mutable_handle);
+      if (code != CL_SUCCESS) return code;
+    }
     detail::record_call<Adapter> call{{adapter, facts.queue, envelope}, facts, count, wait_list};
     return detail::conclude(adapter, envelope, Kind::run(call, own...));
   }

@@ -22,8 +22,8 @@ CLTX_INLINE constexpr violation copy_operands(const queue_like auto& queue, cons
   // Both handles first: an invalid one has no context to compare.
   CLTX_CHECK(is_valid(source, "src_buffer"));
   CLTX_CHECK(is_valid(destination, "dst_buffer"));
-  CLTX_CHECK(usable_buffer(queue, source, "src_buffer"));
-  CLTX_CHECK(usable_buffer(queue, destination, "dst_buffer"));
+  CLTX_CHECK_GROUP(usable_buffer(queue, source, "src_buffer"));
+  CLTX_CHECK_GROUP(usable_buffer(queue, destination, "dst_buffer"));
   CLTX_CHECK(is_mutable(destination, "dst_buffer"));
   return {};
 }
@@ -54,8 +54,8 @@ constexpr violation usable_peer(const queue_like auto& queue, const memory_like 
 CLTX_INLINE constexpr violation validate_read_write_buffer(const queue_like auto& queue, direction way,
                                                            const memory_like auto& buffer, std::size_t offset,
                                                            std::size_t size, const void* ptr) {
-  CLTX_CHECK(check::usable_buffer(queue, buffer, "buffer"));
-  CLTX_CHECK(check::host_access(queue, buffer, way, "buffer"));
+  CLTX_CHECK_GROUP(check::usable_buffer(queue, buffer, "buffer"));
+  CLTX_CHECK_GROUP(check::host_access(queue, buffer, way, "buffer"));
   CLTX_CHECK(check::not_null(ptr, "ptr"));
   CLTX_CHECK(check::empty_allowed(size, detail::to_size(queue.api_version)));
   return check::in_bounds(buffer, offset, size, "buffer");
@@ -67,12 +67,12 @@ CLTX_INLINE constexpr violation validate_read_write_buffer_rect(const queue_like
                                                                 const rect_arguments& in_buffer,
                                                                 const rect_arguments& in_host,
                                                                 const std::size_t* region, const void* ptr) {
-  CLTX_CHECK(check::usable_buffer(queue, buffer, "buffer"));
-  CLTX_CHECK(check::host_access(queue, buffer, way, "buffer"));
+  CLTX_CHECK_GROUP(check::usable_buffer(queue, buffer, "buffer"));
+  CLTX_CHECK_GROUP(check::host_access(queue, buffer, way, "buffer"));
   CLTX_CHECK(check::not_null(ptr, "ptr"));
   CLTX_CHECK(check::region_not_empty(region));
   const auto extent = byte_region::from(region);
-  CLTX_CHECK(check::rect_in_buffer(queue, buffer, in_buffer, extent, check::buffer_rect));
+  CLTX_CHECK_GROUP(check::rect_in_buffer(queue, buffer, in_buffer, extent, check::buffer_rect));
   return check::rect_in_host(queue, ptr, in_host, extent, check::host_rect);
 }
 
@@ -81,7 +81,7 @@ CLTX_INLINE constexpr violation validate_copy_buffer(const queue_like auto& queu
                                                      const memory_like auto& destination,
                                                      std::size_t src_offset, std::size_t dst_offset,
                                                      std::size_t size) {
-  CLTX_CHECK(check::copy_operands(queue, source, destination));
+  CLTX_CHECK_GROUP(check::copy_operands(queue, source, destination));
   return check::copy_ranges(queue, source, destination, src_offset, dst_offset, size);
 }
 
@@ -93,8 +93,8 @@ constexpr violation validate_copy_buffer_p2p(const queue_like auto& queue, const
   CLTX_CHECK(check::is_valid(destination, "dst_buffer"));
   if (!detail::share_context(queue, destination))
     CLTX_CHECK(check::same_context(queue, source, "src_buffer"));
-  CLTX_CHECK(check::usable_peer(queue, source, "src_buffer"));
-  CLTX_CHECK(check::usable_peer(queue, destination, "dst_buffer"));
+  CLTX_CHECK_GROUP(check::usable_peer(queue, source, "src_buffer"));
+  CLTX_CHECK_GROUP(check::usable_peer(queue, destination, "dst_buffer"));
   CLTX_CHECK(check::is_mutable(destination, "dst_buffer"));
   return check::copy_ranges(queue, source, destination, src_offset, dst_offset, size);
 }
@@ -102,11 +102,12 @@ constexpr violation validate_copy_buffer_p2p(const queue_like auto& queue, const
 CLTX_INLINE constexpr violation validate_copy_buffer_rect(
     const queue_like auto& queue, const memory_like auto& source, const memory_like auto& destination,
     const rect_arguments& in_source, const rect_arguments& in_destination, const std::size_t* region) {
-  CLTX_CHECK(check::copy_operands(queue, source, destination));
+  CLTX_CHECK_GROUP(check::copy_operands(queue, source, destination));
   CLTX_CHECK(check::region_not_empty(region));
   const auto extent = byte_region::from(region);
-  CLTX_CHECK(check::rect_in_buffer(queue, source, in_source, extent, check::source_rect));
-  CLTX_CHECK(check::rect_in_buffer(queue, destination, in_destination, extent, check::destination_rect));
+  CLTX_CHECK_GROUP(check::rect_in_buffer(queue, source, in_source, extent, check::source_rect));
+  CLTX_CHECK_GROUP(
+      check::rect_in_buffer(queue, destination, in_destination, extent, check::destination_rect));
   if (storage_of(source) != storage_of(destination)) return {};
   const layout from = in_source.resolved(extent), to = in_destination.resolved(extent);
   if (check::same_object(source, destination)) CLTX_CHECK(check::same_pitches(from.pitch, to.pitch));
@@ -118,9 +119,9 @@ CLTX_INLINE constexpr violation validate_fill_buffer(const queue_like auto& queu
                                                      const memory_like auto& buffer, const void* pattern,
                                                      std::size_t pattern_size, std::size_t offset,
                                                      std::size_t size) {
-  CLTX_CHECK(check::usable_buffer(queue, buffer, "buffer"));
+  CLTX_CHECK_GROUP(check::usable_buffer(queue, buffer, "buffer"));
   CLTX_CHECK(check::is_mutable(buffer, "buffer"));
-  CLTX_CHECK(check::fill_arguments(queue, pattern, pattern_size, size));
+  CLTX_CHECK_GROUP(check::fill_arguments(queue, pattern, pattern_size, size));
   CLTX_CHECK(require<rule::fill_misaligned>(check::starts_pattern(offset, pattern_size), "offset", offset,
                                             pattern_size));
   return check::in_bounds(buffer, offset, size, "buffer");
@@ -129,8 +130,8 @@ CLTX_INLINE constexpr violation validate_fill_buffer(const queue_like auto& queu
 // Overlapping write maps are the map table's to catch.
 constexpr violation validate_map_buffer(const queue_like auto& queue, const memory_like auto& buffer,
                                         cl_map_flags flags, std::size_t offset, std::size_t size) {
-  CLTX_CHECK(check::usable_buffer(queue, buffer, "buffer"));
-  CLTX_CHECK(check::map_access(queue, buffer, flags, "buffer"));
+  CLTX_CHECK_GROUP(check::usable_buffer(queue, buffer, "buffer"));
+  CLTX_CHECK_GROUP(check::map_access(queue, buffer, flags, "buffer"));
   CLTX_CHECK(require<rule::map_empty>(size != 0, "size"));
   return check::in_bounds(buffer, offset, size, "buffer");
 }

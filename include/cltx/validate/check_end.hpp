@@ -1,2 +1,3 @@
-// Takes back the macro of check_begin.hpp, so that it never reaches a user.
+// Takes back the macros of check_begin.hpp, so that they never reach a user.
 #undef CLTX_CHECK
+#undef CLTX_CHECK_GROUP

@@ -134,9 +134,8 @@ constexpr violation same_pitches(byte_pitch source, byte_pitch destination) {
                                             source.slice, destination.slice);
 }
 
-// Out of line: it is large, and needed only within one allocation.
-CLTX_OUTLINE constexpr violation disjoint(const storage_range& source, const storage_range& destination,
-                                          const char* name) {
+CLTX_INLINE constexpr violation disjoint(const storage_range& source, const storage_range& destination,
+                                         const char* name) {
   if (!overlaps(source, destination)) return {};
   const footprint from = source.bytes.resolved(), to = destination.bytes.resolved();
   const std::size_t size = from.region.volume();

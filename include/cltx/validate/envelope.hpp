@@ -10,6 +10,23 @@
 
 CLTX_BEGIN_NAMESPACE
 
+namespace check {
+
+// If so, validate_queue has nothing to find.
+CLTX_INLINE constexpr bool is_plainly_usable(const queue_like auto& queue) {
+  return !queue.invalid && !queue.on_device && !queue.device_unavailable;
+}
+
+// The same for validate_recording: the usual call, on a command-buffer of one queue.
+CLTX_INLINE constexpr bool is_plain_recording(const command_buffer_facts& target, bool queue_given,
+                                              const cl_ulong* properties, const void* mutable_handle) {
+  const bool plain_arguments = !queue_given && properties == nullptr && mutable_handle == nullptr;
+  return plain_arguments && !target.invalid && !target.finalized && !target.multi_device &&
+         is_plainly_usable(target.queue);
+}
+
+}  // namespace check
+
 CLTX_INLINE constexpr violation validate_queue(const queue_like auto& queue) {
   CLTX_CHECK(require<rule::queue_invalid>(!queue.invalid, "command_queue"));
   CLTX_CHECK(require<rule::queue_on_device>(!queue.on_device, "command_queue"));

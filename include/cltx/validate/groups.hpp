@@ -24,7 +24,7 @@ CLTX_INLINE constexpr violation usable_buffer(const queue_like auto& queue, cons
                                               const char* name) {
   CLTX_CHECK(is_valid(buffer, name));
   CLTX_CHECK(is_buffer(buffer, name));
-  CLTX_CHECK(reachable(queue, buffer, name));
+  CLTX_CHECK_GROUP(reachable(queue, buffer, name));
   CLTX_CHECK(aligned(buffer, detail::to_size(queue.base_alignment_bytes), name));
   return {};
 }
@@ -37,8 +37,10 @@ constexpr bool same_object(const placed auto& a, const placed auto& b) {
 
 // Whether the bytes of a copy between two objects are apart. Objects without ids all seem to share one
 // storage, so an overlap between them says only that the fact is needed.
-constexpr violation apart(const queue_like auto& queue, const placed auto& source, const storage_range& from,
-                          const placed auto& destination, const storage_range& to, const char* name) {
+// Out of line: it is large, and needed only within one allocation.
+CLTX_OUTLINE constexpr violation apart(const queue_like auto& queue, const placed auto& source,
+                                       const storage_range& from, const placed auto& destination,
+                                       const storage_range& to, const char* name) {
   const violation found = disjoint(from, to, name);
   if (!found || waives(queue, rule::copy_overlap)) return {};
   if (from.storage == 0 && !same_object(source, destination))
@@ -65,9 +67,9 @@ constexpr violation map_flags(const queue_like auto& queue, cl_map_flags flags) 
 
 constexpr violation map_access(const queue_like auto& queue, const flagged auto& memory, cl_map_flags flags,
                                const char* name) {
-  CLTX_CHECK(map_flags(queue, flags));
-  if (map_reads(flags)) CLTX_CHECK(host_access(queue, memory, direction::read, name));
-  if (map_writes(flags)) CLTX_CHECK(host_access(queue, memory, direction::write, name));
+  CLTX_CHECK_GROUP(map_flags(queue, flags));
+  if (map_reads(flags)) CLTX_CHECK_GROUP(host_access(queue, memory, direction::read, name));
+  if (map_writes(flags)) CLTX_CHECK_GROUP(host_access(queue, memory, direction::write, name));
   return {};
 }
 

@@ -18,7 +18,7 @@ CLTX_INLINE constexpr violation usable_image(const queue_like auto& queue, const
   const auto [order, type] = format;
   CLTX_CHECK(is_valid(image.memory, name));
   CLTX_CHECK(is_image(image.memory, name));
-  CLTX_CHECK(reachable(queue, image.memory, name));
+  CLTX_CHECK_GROUP(reachable(queue, image.memory, name));
   CLTX_CHECK(require<rule::image_no_device_support>(queue.images, "command_queue"));
   if (image.size_unsupported) {
     const pixel_region extent = extent_of(image);
@@ -105,10 +105,10 @@ constexpr violation validate_read_write_image(const queue_like auto& queue, dire
                                               const void* ptr) {
   const char* const row_name = way == direction::read ? "row_pitch" : "input_row_pitch";
   const char* const slice_name = way == direction::read ? "slice_pitch" : "input_slice_pitch";
-  CLTX_CHECK(check::usable_image(queue, image, "image"));
-  CLTX_CHECK(check::host_access(queue, image.memory, way, "image"));
+  CLTX_CHECK_GROUP(check::usable_image(queue, image, "image"));
+  CLTX_CHECK_GROUP(check::host_access(queue, image.memory, way, "image"));
   CLTX_CHECK(check::not_null(ptr, "ptr"));
-  CLTX_CHECK(check::region_in_image(queue, image, origin, region, "origin"));
+  CLTX_CHECK_GROUP(check::region_in_image(queue, image, origin, region, "origin"));
   const cl_mem_object_type type = detail::type_of(image.memory);
   const byte_region extent = bytes_of(image, region);
   CLTX_CHECK(check::row_fits(host_pitch.row, extent.width, row_name));
@@ -126,12 +126,12 @@ constexpr violation validate_copy_image(const queue_like auto& queue, const imag
                                         const std::size_t* dst_origin, const std::size_t* region) {
   CLTX_CHECK(check::is_valid(source.memory, "src_image"));
   CLTX_CHECK(check::is_valid(destination.memory, "dst_image"));
-  CLTX_CHECK(check::usable_image(queue, source, "src_image"));
-  CLTX_CHECK(check::usable_image(queue, destination, "dst_image"));
+  CLTX_CHECK_GROUP(check::usable_image(queue, source, "src_image"));
+  CLTX_CHECK_GROUP(check::usable_image(queue, destination, "dst_image"));
   CLTX_CHECK(check::is_mutable(destination.memory, "dst_image"));
   CLTX_CHECK(check::same_format(source.format, destination.format));
-  CLTX_CHECK(check::region_in_image(queue, source, src_origin, region, "src_origin"));
-  CLTX_CHECK(check::region_in_image(queue, destination, dst_origin, region, "dst_origin"));
+  CLTX_CHECK_GROUP(check::region_in_image(queue, source, src_origin, region, "src_origin"));
+  CLTX_CHECK_GROUP(check::region_in_image(queue, destination, dst_origin, region, "dst_origin"));
   if (storage_of(source.memory) != storage_of(destination.memory)) return {};
   const auto extent = pixel_region::from(region);
   return check::apart(queue, source.memory, image_range(source, src_origin, extent), destination.memory,
@@ -147,12 +147,13 @@ constexpr violation validate_copy_image_buffer(const queue_like auto& queue, dir
   const char* const image_name = to_buffer ? "src_image" : "dst_image";
   const char* const buffer_name = to_buffer ? "dst_buffer" : "src_buffer";
   CLTX_CHECK(check::is_valid(buffer, buffer_name));
-  CLTX_CHECK(check::usable_image(queue, image, image_name));
-  CLTX_CHECK(check::usable_buffer(queue, buffer, buffer_name));
+  CLTX_CHECK_GROUP(check::usable_image(queue, image, image_name));
+  CLTX_CHECK_GROUP(check::usable_buffer(queue, buffer, buffer_name));
   CLTX_CHECK(check::not_own_buffer(image, buffer, buffer_name));
   if (to_buffer) CLTX_CHECK(check::is_mutable(buffer, buffer_name));
   if (!to_buffer) CLTX_CHECK(check::is_mutable(image.memory, image_name));
-  CLTX_CHECK(check::region_in_image(queue, image, origin, region, to_buffer ? "src_origin" : "dst_origin"));
+  CLTX_CHECK_GROUP(
+      check::region_in_image(queue, image, origin, region, to_buffer ? "src_origin" : "dst_origin"));
   const checked_size size = checked_size{bytes_of(image, region).width} * region[1] * region[2];
   CLTX_CHECK(check::in_bounds(buffer, offset, size, buffer_name));
   if (storage_of(image.memory) != storage_of(buffer)) return {};
@@ -166,7 +167,7 @@ CLTX_INLINE constexpr violation validate_fill_image(const queue_like auto& queue
                                                     const image_like auto& image, const void* fill_color,
                                                     const std::size_t* origin, const std::size_t* region) {
   const cl_image_format format = image.format;
-  CLTX_CHECK(check::usable_image(queue, image, "image"));
+  CLTX_CHECK_GROUP(check::usable_image(queue, image, "image"));
   CLTX_CHECK(check::is_mutable(image.memory, "image"));
   CLTX_CHECK(check::not_null(fill_color, "fill_color"));
   CLTX_CHECK(require<rule::fill_unknown_format>(pixel_size(format) == block_of(image).bytes, "image",
@@ -178,9 +179,9 @@ constexpr violation validate_map_image(const queue_like auto& queue, const image
                                        cl_map_flags flags, const std::size_t* origin,
                                        const std::size_t* region, const std::size_t* row_pitch,
                                        const std::size_t* slice_pitch) {
-  CLTX_CHECK(check::usable_image(queue, image, "image"));
+  CLTX_CHECK_GROUP(check::usable_image(queue, image, "image"));
   // Before the pitch pointers: the conformance suite passes none and expects the access error.
-  CLTX_CHECK(check::map_access(queue, image.memory, flags, "image"));
+  CLTX_CHECK_GROUP(check::map_access(queue, image.memory, flags, "image"));
   CLTX_CHECK(check::not_null(row_pitch, "image_row_pitch"));
   if (has_slices(detail::type_of(image.memory)))
     CLTX_CHECK(check::not_null(slice_pitch, "image_slice_pitch"));

@@ -14,7 +14,7 @@ constexpr violation validate_unmap(const queue_like auto& queue, const memory_li
                                    const void* mapped_ptr) {
   CLTX_CHECK(check::is_valid(memory, "memobj"));
   CLTX_CHECK(check::is_no_pipe(memory, "memobj"));
-  CLTX_CHECK(check::reachable(queue, memory, "memobj"));
+  CLTX_CHECK_GROUP(check::reachable(queue, memory, "memobj"));
   return check::not_null(mapped_ptr, "mapped_ptr");
 }
 
@@ -27,7 +27,7 @@ constexpr violation validate_migrate(const queue_like auto& queue, cl_uint count
   for (cl_uint i = 0; i < count; ++i) {
     const auto& memory = describe(objects[i]);
     CLTX_CHECK(check::is_valid(memory, "an element of mem_objects"));
-    CLTX_CHECK(check::reachable(queue, memory, "an element of mem_objects"));
+    CLTX_CHECK_GROUP(check::reachable(queue, memory, "an element of mem_objects"));
   }
   CLTX_CHECK(check::known_migration_flags(flags));
   return {};

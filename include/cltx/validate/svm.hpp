@@ -58,8 +58,8 @@ constexpr violation addresses_apart(const void* source, const void* destination,
 
 CLTX_INLINE constexpr violation pointer_copy(const queue_like auto& queue, const svm_argument& destination,
                                              const svm_argument& source, std::size_t size) {
-  CLTX_CHECK(pointer_range(queue, destination, size, "dst_ptr"));
-  CLTX_CHECK(pointer_range(queue, source, size, "src_ptr"));
+  CLTX_CHECK_GROUP(pointer_range(queue, destination, size, "dst_ptr"));
+  CLTX_CHECK_GROUP(pointer_range(queue, source, size, "src_ptr"));
   CLTX_CHECK(addresses_apart(source.pointer, destination.pointer, size));
   return {};
 }
@@ -67,8 +67,8 @@ CLTX_INLINE constexpr violation pointer_copy(const queue_like auto& queue, const
 CLTX_INLINE constexpr violation pointer_fill(const queue_like auto& queue, const svm_argument& start,
                                              const void* pattern, std::size_t period, std::size_t size,
                                              const char* name) {
-  CLTX_CHECK(pointer_range(queue, start, size, name));
-  CLTX_CHECK(fill_arguments(queue, pattern, period, size));
+  CLTX_CHECK_GROUP(pointer_range(queue, start, size, name));
+  CLTX_CHECK_GROUP(fill_arguments(queue, pattern, period, size));
   const std::uintptr_t address = address_of(start.pointer);
   if (!starts_pattern(address, period)) [[unlikely]]
     CLTX_CHECK(broken<wording::address_misaligned>(name, address, period));
@@ -106,7 +106,7 @@ CLTX_INLINE constexpr violation validate_svm_fill(const queue_like auto& queue, 
 
 constexpr violation validate_svm_map(const queue_like auto& queue, cl_map_flags flags,
                                      const svm_argument& start, std::size_t size) {
-  CLTX_CHECK(check::svm_range(queue, start, size, "svm_ptr"));
+  CLTX_CHECK_GROUP(check::svm_range(queue, start, size, "svm_ptr"));
   CLTX_CHECK(require<rule::map_empty>(size != 0, "size"));
   return check::map_flags(queue, flags);
 }
@@ -127,7 +127,7 @@ constexpr violation validate_svm_migrate(const queue_like auto& queue, cl_uint c
   for (cl_uint i = 0; i < count; ++i) {
     if (sizes == nullptr || sizes[i] == 0) continue;
     const svm_argument start{pointers[i], find(pointers[i])};
-    CLTX_CHECK(check::svm_range(queue, start, sizes[i], name));
+    CLTX_CHECK_GROUP(check::svm_range(queue, start, sizes[i], name));
     CLTX_CHECK(check::device_reaches(queue, start, name));
   }
   CLTX_CHECK(check::known_migration_flags(flags));

@@ -25,7 +25,7 @@ CLTX_INLINE constexpr violation validate_usm_fill(const queue_like auto& queue, 
 // Flags of 0 are valid, as they are from version 1.2.0 of the extension.
 constexpr violation validate_usm_migrate(const queue_like auto& queue, const svm_argument& start,
                                          std::size_t size, cl_mem_migration_flags flags) {
-  CLTX_CHECK(check::pointer_range(queue, start, size, "ptr"));
+  CLTX_CHECK_GROUP(check::pointer_range(queue, start, size, "ptr"));
   CLTX_CHECK(check::known_migration_flags(flags));
   return {};
 }

@@ -48,16 +48,17 @@ constexpr std::uint64_t waiver_bit_of(rule which) { return bits_of_waivers.of_ru
 
 void no_waivable_rule_has_this_id();  // not constexpr: its name is the compile error
 
-// Out of line, since every check has a call of it that a valid program never reaches.
-CLTX_OUTLINE constexpr bool either_waives(std::uint64_t bits, const char* ids, rule which) {
-  return (bits & waiver_bit_of(which)) != 0 || lists_id(ids, info_of(which).id);
-}
-
 CLTX_INLINE constexpr const char* waived_ids_of(const auto& queue) {
   if constexpr (requires { queue.waived_ids; })
     return queue.waived_ids;
   else
     return nullptr;
+}
+
+// Out of line, since every check has a call of it that a valid program never reaches.
+CLTX_OUTLINE constexpr bool either_waives(const auto& queue, rule which) {
+  return (static_cast<std::uint64_t>(queue.waived) & waiver_bit_of(which)) != 0 ||
+         lists_id(waived_ids_of(queue), info_of(which).id);
 }
 
 }  // namespace detail
@@ -83,8 +84,7 @@ constexpr bool is_waived(std::uint64_t waived, rule which) {
 
 // Whether the queue waives the rule, in either way.
 CLTX_INLINE constexpr bool waives(const auto& queue, rule which) {
-  if (detail::waiver_bit_of(which) == 0) return false;
-  return detail::either_waives(static_cast<std::uint64_t>(queue.waived), detail::waived_ids_of(queue), which);
+  return detail::bits_of_waivers.of_rule[static_cast<int>(which)] != 0 && detail::either_waives(queue, which);
 }
 
 CLTX_END_NAMESPACE
