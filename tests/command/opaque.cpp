@@ -4,6 +4,7 @@
 #include "support/oracle.hpp"
 
 #include <cltx/command/opaque.hpp>
+#include <cltx/command/oriented.hpp>
 #include <cltx/rows.hpp>
 
 namespace opaque {
@@ -33,6 +34,15 @@ TEST_CASE("an image side gives back the application's origin and region") {
   }
 }
 
+TEST_CASE("a position has no mip level, and a rect's is its offset") {
+  fake r;
+  r.objects[fake::layers].mip_levels = 2;
+  const image_write write = written(r, fake::layers, {2, 3, 1}, {2, 4, 1});
+  CHECK(cltx::api_position(write.destination) == test::triple{2, 3, 0});
+  CHECK(cltx::api_region(write.region) == test::triple{8, 4, 1});
+  CHECK(cltx::api_position(cltx::layout{70, {16, 64}}) == test::triple{70, 0, 0});
+}
+
 TEST_CASE("a staged plan has the image's region packed") {
   fake r;
   const cltx::copy_plan plan = cltx::lower_staged(written(r, fake::layers, {1, 2}, {3, 4, 1}, 16, 40));
@@ -54,6 +64,58 @@ TEST_CASE("a 1D image made from a buffer is a range of that buffer") {
   const cltx::buffer_side<int> side =
       cltx::as_buffer(written(r, fake::row_of_a, {3}, {2, 1, 1}).destination, fake::a);
   CHECK((side.memory == fake::a && side.at.offset == 12));
+}
+
+// The last command, as visit_as_buffers hands it on.
+template <class Result, class Command>
+Result as_buffers(const fake& r) {
+  const auto buffer_of = [](int object) { return object == fake::row_of_a ? fake::a : fake::none; };
+  return std::any_cast<Result>(cltx::visit_as_buffers(std::any_cast<Command>(r.command), buffer_of,
+                                                      [](auto& command) { return std::any{command}; }));
+}
+
+TEST_CASE("a command on a 1D image made from a buffer becomes one on that buffer") {
+  using buffer = cltx::buffer_side<int>;
+  using image_copy = cltx::copy_command<image, image>;
+  fake r;
+  const auto copy = [&](int from, int to) {
+    REQUIRE(r.enqueue(cltx::enqueue_copy_image<fake>, from, to, xyz{1}, xyz{5}, xyz{2, 1, 1}) == CL_SUCCESS);
+  };
+  copy(fake::row_of_a, fake::row_of_a);
+  const auto both = as_buffers<cltx::copy_command<buffer, buffer>, image_copy>(r);
+  CHECK((both.type == CL_COMMAND_COPY_IMAGE && both.source.memory == fake::a && both.region.width == 8));
+  CHECK((both.source.at.offset == 4 && both.destination.at.offset == 20));
+  copy(fake::plane, fake::row_of_a);
+  CHECK(as_buffers<cltx::copy_command<image, buffer>, image_copy>(r).source.memory == fake::plane);
+  copy(fake::plane, fake::line);
+  CHECK(as_buffers<image_copy, image_copy>(r).destination.memory == fake::line);
+
+  const float green[] = {0, 1, 0, 0};
+  REQUIRE(r.enqueue(cltx::enqueue_fill_image<fake>, fake::row_of_a, green, xyz{3}, xyz{2, 1, 1}) ==
+          CL_SUCCESS);
+  const auto fill = as_buffers<cltx::fill_command<buffer>, cltx::fill_command<image, cltx::fill_color>>(r);
+  CHECK((fill.destination.at.offset == 12 && fill.region.width == 8));
+  CHECK((fill.value.size() == 4 && fill.value.data()[1] == std::byte{255}));
+
+  std::size_t pitch = 0;
+  REQUIRE(r.enqueue(cltx::enqueue_map_image<fake>, fake::row_of_a, true, cl_map_flags{CL_MAP_READ}, xyz{3},
+                    xyz{2, 1, 1}, &pitch, nullptr) == CL_SUCCESS);
+  const auto map = as_buffers<cltx::map_command<buffer>, cltx::map_command<image>>(r);
+  CHECK((map.side.at.offset == 12 && map.region.width == 8 && map.flags == CL_MAP_READ));
+
+  r.command = cltx::unmap_command<int>{fake::row_of_a, nullptr};
+  CHECK(as_buffers<cltx::unmap_command<int>, cltx::unmap_command<int>>(r).memory == fake::row_of_a);
+}
+
+TEST_CASE("a copy can be seen from either side") {
+  static_assert(cltx::copy_between<image_write, image, cltx::host_side>);
+  static_assert(cltx::copy_between<image_write, cltx::host_side, image>);
+  static_assert(!cltx::copy_between<image_write, image, image>);
+  fake r;
+  const image_write write = written(r, fake::plane, {}, {1, 1, 1});
+  const auto [pixels, host, way] = cltx::seen_from<image>(write);
+  CHECK((pixels.memory == fake::plane && host.pointer == r.host.data() && way == cltx::direction::write));
+  CHECK(cltx::seen_from<cltx::host_side>(write).way == cltx::direction::read);
 }
 
 TEST_CASE("copying a plan's rows is the copy") {

@@ -10,7 +10,7 @@ forbid() {
 }
 
 shopt -s extglob
-forbid 'cltx/.*/|boost|fmt|hsa' !(cltx|c_definitions|diagnostics|validate).h?(pp)
+forbid 'cltx/.*/|boost|fmt|hsa' !(cltx|c_definitions|diagnostics|shims|validate).h?(pp)
 forbid 'cltx/(command|entry|backend)|boost|fmt|hsa' validate validate.hpp
 forbid 'cltx/(validate|entry|backend)|boost|fmt|hsa' command
 forbid 'cltx/backend|fmt|hsa' entry

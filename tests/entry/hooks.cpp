@@ -141,8 +141,64 @@ TEST_CASE("a peer-to-peer copy may wait for another context") {
                                                  nullptr) == CL_SUCCESS);
 }
 
+// Describes every image in the same variable.
+struct lending : fake {
+  cltx::image_facts described;
+
+  const cltx::image_facts& describe_image(const cltx::queue_facts&, int handle) {
+    described = objects.at(handle);
+    return described;
+  }
+};
+
+TEST_CASE("image facts may be returned by reference") {
+  lending r;
+  r.objects[fake::other_plane].width = 16;
+  const auto copy = [&](int from, int to, std::size_t from_x, std::size_t to_x) {
+    return cltx::enqueue_copy_image<lending>.with(r, fake::the_queue, from, to, test::xyz{from_x},
+                                                  test::xyz{to_x}, test::xyz{4, 1, 1}, 0, nullptr, nullptr);
+  };
+  CHECK(copy(fake::plane, fake::other_plane, 4, 12) == CL_SUCCESS);
+  CHECK(copy(fake::plane, fake::other_plane, 12, 4) == CL_INVALID_VALUE);
+  CHECK(copy(fake::plane, fake::a, 0, 0) == CL_INVALID_MEM_OBJECT);
+  CHECK(r.refusal.rule == cltx::rule::memory_wrong_type);
+  CHECK(copy(fake::plane, fake::none, 0, 0) == CL_INVALID_MEM_OBJECT);
+  CHECK(r.refusal.rule == cltx::rule::memory_invalid);
+}
+
+TEST_CASE("a guarded map table counts and forgets under its own lock") {
+  struct counted_lock : fake::lock_depth {
+    int taken = 0;
+    void lock() {
+      ++taken;
+      lock_depth::lock();
+    }
+  };
+  cltx::guarded_map_table<counted_lock> maps;
+  REQUIRE_FALSE(maps.table.add(fake::a, {}, CL_MAP_READ, &maps));
+  CHECK(maps.count(fake::a) == 1);
+  maps.forget(fake::a);
+  CHECK(maps.count(fake::a) == 0);
+  CHECK((maps.mutex.taken == 3 && maps.mutex.held == 0));
+}
+
 static_assert(boost::mp11::mp_size<cltx::all_commands<>>() == 22 &&
               boost::mp11::mp_is_set<cltx::all_commands<>>());
 static_assert(boost::mp11::mp_size<cltx::recordable_commands<>>() == 8);
 
 }  // namespace hooked
+
+extern "C" cl_int CL_API_CALL clEnqueueFakeCopy(int, int, int, std::size_t, std::size_t, std::size_t, cl_uint,
+                                                const int*, int*);
+
+CLTX_EXPORT(clEnqueueFakeCopy, 9, cltx::enqueue_copy_buffer<test::fake_runtime>)
+
+TEST_CASE("an exported function passes its arguments to the shim in order") {
+  using fake = test::fake_runtime;
+  const int event = fake::the_event;
+  CHECK(clEnqueueFakeCopy(fake::the_queue, fake::a, fake::b, 250, 0, 6, 1, &event, nullptr) == CL_SUCCESS);
+  CHECK(clEnqueueFakeCopy(fake::the_queue, fake::a, fake::b, 250, 0, 7, 1, &event, nullptr) ==
+        CL_INVALID_VALUE);
+  CHECK(clEnqueueFakeCopy(fake::the_queue, fake::a, fake::a, 0, 4, 8, 0, nullptr, nullptr) ==
+        CL_MEM_COPY_OVERLAP);
+}

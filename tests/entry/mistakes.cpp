@@ -1,6 +1,7 @@
 // Must not compile. mistakes.sh expects exactly one error for each of the marked lines, with those words.
 #include <cltx/backend/policy.hpp>
 #include <cltx/entry/buffer.hpp>
+#include <cltx/entry/image.hpp>
 #include <cltx/entry/svm.hpp>
 
 using queue = const cltx::queue_facts&;
@@ -58,6 +59,16 @@ auto* f = cltx::enqueue_svm_unmap<checks_without_queue>.function;     // error: 
 auto* g = cltx::enqueue_svm_unmap<checks_mutable_command>.function;   // error: check must be public, take
 auto* h = cltx::enqueue_svm_unmap<enters_without_envelope>.function;  // error: on_entry must be public
 auto* i = cltx::enqueue_unmap_mem_object<maps_by_value>.function;     // error: map_table_of must be public
+
+// No mistake: each exported function agrees with its declaration.
+struct exporting : complete {
+  cltx::image_facts describe_image(queue, cl_mem);
+  cl_int map(const cltx::submission<>&, const auto&, cltx::mapping&) { return CL_SUCCESS; }
+};
+
+CLTX_EXPORT_BUFFER_SHIMS(exporting)
+CLTX_EXPORT_IMAGE_SHIMS(exporting)
+CLTX_EXPORT_SVM_SHIMS(exporting)
 
 struct rootless {
   int context, size, type, flags, id, offset;

@@ -183,7 +183,7 @@ static_assert(!cltx::validate_svm_migrate(queue, 1, pointers, zero, 0,
                                           }),
               "a size of 0 has no range to judge");
 
-#if defined(CLTX_CHECK) || defined(CLTX_NEEDS)
+#if defined(CLTX_CHECK) || defined(CLTX_CHECK_GROUP) || defined(CLTX_NEEDS)
 #error "a private macro has leaked"
 #endif
 

@@ -18,6 +18,7 @@ TEST_CASE("a violation becomes a sentence") {
       "src_row_pitch is 16, but a row has 64 bytes; pass at least 64, or 0 for packed rows "
       "[rect.row_pitch_too_small]";
   CHECK(fmt::format("{}", found) == sentence);
+  CHECK(cltx::sentence_of(found).c_str() == sentence);
   CHECK(Catch::StringMaker<cltx::violation>::convert(found) == sentence);
   CHECK(fmt::format("{:.5}", cltx::check::known_map_flags(0xA1)) == "map_f");
   CHECK(to_string(cltx::check::known_map_flags(0xA1)).starts_with("map_flags has the unknown bits 0xa0;"));

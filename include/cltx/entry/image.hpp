@@ -49,9 +49,9 @@ struct copy_image {
   template <class Call>
   static violation run(Call& call, Memory src_image, Memory dst_image, const std::size_t* src_origin,
                        const std::size_t* dst_origin, const std::size_t* region) {
-    detail::spare_facts spare[2];
-    const image_facts &source = call.image(src_image, spare[0]),
-                      &destination = call.image(dst_image, spare[1]);
+    const image_facts source = call.image(src_image);  // a copy, in case the adapter reuses its facts
+    detail::spare_facts spare;
+    const image_facts& destination = call.image(dst_image, spare);
     if (auto found = validate_copy_image(call.queue, source, destination, src_origin, dst_origin, region))
       return found;
     return call.submit(
@@ -123,7 +123,7 @@ struct map_image {
     if (auto found = call.map(command, facts.memory.id, blocking)) return found;
     const byte_pitch pitch = call.mapped.pitch.resolved(in_bytes(command.side.region, command.side.block));
     *row_pitch = pitch.row;
-    if (slice_pitch != nullptr) *slice_pitch = has_slices(facts.memory.type) ? pitch.slice : 0;
+    if (slice_pitch != nullptr) *slice_pitch = has_slices(command.side.type) ? pitch.slice : 0;
     return {};
   }
 };
