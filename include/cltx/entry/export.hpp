@@ -27,14 +27,15 @@ CLTX_END_NAMESPACE
 
 // `name` has been declared, as CL/cl.h does, with `count` parameters. The last argument is the shim. Use it
 // at global scope.
-#define CLTX_EXPORT(name, count, ...)                                             \
-  extern "C" ::cltx::detail::signature<decltype(&name)>::result CL_API_CALL name( \
-      CLTX_FIRST_##count(CLTX_PARAMETER, name)) {                                 \
-    return (__VA_ARGS__)(CLTX_FIRST_##count(CLTX_ARGUMENT, name));                \
+#define CLTX_EXPORT(name, count, ...)                                               \
+  extern "C" ::cltx::detail::signature<decltype(&(name))>::result CL_API_CALL name( \
+      CLTX_FIRST_##count(CLTX_PARAMETER, name)) {                                   \
+    return (__VA_ARGS__)(CLTX_FIRST_##count(CLTX_ARGUMENT, name));                  \
   }
 
 // The parts of CLTX_EXPORT. They must stay defined until it is used.
-#define CLTX_PARAMETER(name, index) ::cltx::detail::signature<decltype(&name)>::parameter<index> cltx_##index
+#define CLTX_PARAMETER(name, index) \
+  ::cltx::detail::signature<decltype(&(name))>::parameter<index> cltx_##index
 #define CLTX_ARGUMENT(name, index) cltx_##index
 #define CLTX_FIRST_4(each, name) each(name, 0), each(name, 1), each(name, 2), each(name, 3)
 #define CLTX_FIRST_5(each, name) CLTX_FIRST_4(each, name), each(name, 4)
