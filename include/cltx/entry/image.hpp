@@ -28,9 +28,9 @@ namespace kind {
 template <class Memory, direction Way>
 struct read_write_image {
   template <class Call>
-  static violation run(Call& call, Memory image, cl_bool blocking, const std::size_t* origin,
-                       const std::size_t* region, std::size_t row_pitch, std::size_t slice_pitch,
-                       detail::host_pointer<Way> ptr) {
+  CLTX_INLINE static violation run(Call& call, Memory image, cl_bool blocking, const std::size_t* origin,
+                                   const std::size_t* region, std::size_t row_pitch, std::size_t slice_pitch,
+                                   detail::host_pointer<Way> ptr) {
     detail::spare_facts spare;
     const image_facts& facts = call.image(image, spare);
     const byte_pitch given{row_pitch, slice_pitch};
@@ -47,8 +47,9 @@ struct read_write_image {
 template <class Memory>
 struct copy_image {
   template <class Call>
-  static violation run(Call& call, Memory src_image, Memory dst_image, const std::size_t* src_origin,
-                       const std::size_t* dst_origin, const std::size_t* region) {
+  CLTX_INLINE static violation run(Call& call, Memory src_image, Memory dst_image,
+                                   const std::size_t* src_origin, const std::size_t* dst_origin,
+                                   const std::size_t* region) {
     const image_facts source = call.image(src_image);  // a copy, in case the adapter reuses its facts
     detail::spare_facts spare;
     const image_facts& destination = call.image(dst_image, spare);
@@ -96,8 +97,8 @@ struct copy_buffer_to_image {
 template <class Memory>
 struct fill_image {
   template <class Call>
-  static violation run(Call& call, Memory image, const void* color, const std::size_t* origin,
-                       const std::size_t* region) {
+  CLTX_INLINE static violation run(Call& call, Memory image, const void* color, const std::size_t* origin,
+                                   const std::size_t* region) {
     detail::spare_facts spare;
     const image_facts& facts = call.image(image, spare);
     if (auto found = validate_fill_image(call.queue, facts, color, origin, region)) return found;
