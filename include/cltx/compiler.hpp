@@ -10,3 +10,11 @@
 #define CLTX_FLATTEN
 #define CLTX_OUTLINE
 #endif
+
+// For a large function that is reached only from CLTX_FLATTEN ones. GCC flattens to any depth, and would
+// copy a CLTX_INLINE body into every caller on the way up. Clang flattens one level.
+#if defined(__clang__)
+#define CLTX_FLATTENED CLTX_INLINE
+#else
+#define CLTX_FLATTENED
+#endif

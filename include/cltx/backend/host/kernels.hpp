@@ -12,7 +12,7 @@ namespace host::detail {
 
 // The loops that need no more than loads and stores.
 template <class Vectors>
-CLTX_INLINE inline void store_rows(const rows& job, std::size_t period) {
+CLTX_FLATTENED inline void store_rows(const rows& job, std::size_t period) {
   constexpr std::size_t widest_narrow_row = 2 * block;
   const std::size_t width = job.region.width;
   if (width <= widest_narrow_row) return copy_narrow_rows<Vectors, block>(job);
@@ -28,7 +28,7 @@ CLTX_OUTLINE CLTX_FLATTEN inline void move_rows_portable(const rows& job, std::s
 
 // Adds streaming stores and string instructions.
 template <class Vectors>
-CLTX_INLINE inline void move_rows(const rows& job, std::size_t period) {
+CLTX_FLATTENED inline void move_rows(const rows& job, std::size_t period) {
   const std::size_t width = job.region.width;
   if (width >= tuning::narrowest_collected_row && streams_packed(job)) {
     constexpr std::size_t lines_per_row = tuning::shortest_streamed_row / cache_line - 1;

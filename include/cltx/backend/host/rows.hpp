@@ -63,22 +63,28 @@ CLTX_INLINE inline void for_each_row(rows job, auto move_row) {
   }
 }
 
+// How far ahead of a row to prefetch, for `lead` bytes of rows of `lines` lines each. Out of line, since some
+// thirty loops begin with it.
+CLTX_OUTLINE inline std::size_t prefetch_reach(const rows& job, byte_pitch pitch, std::size_t lead,
+                                               std::size_t lines) {
+  if (pitch.row == 0) return 0;
+  if (job.region.width <= tuning::short_row && pitch.row % tuning::crowding_pitch == 0) return 0;
+  const bool has_gaps = pitch.row >= job.region.width + cache_line;
+  const std::size_t rows_ahead = has_gaps ? lead / cache_line / lines : lead / pitch.row + 1;
+  return job.ahead(rows_ahead, pitch);
+}
+
 // For rows of `Lines` cache lines or so. The hardware prefetches poorly across gaps, and not at all across
 // pages or for masked accesses.
 template <std::size_t Lines, cache_level Into = cache_level::first>
-CLTX_INLINE inline void for_each_prefetched_row(const rows& job, auto move_row) {
+CLTX_FLATTENED inline void for_each_prefetched_row(const rows& job, auto move_row) {
   constexpr std::size_t lead =
       Into == cache_level::first ? tuning::prefetch_distance : 2 * tuning::prefetch_distance;
   const std::size_t last = job.region.width - 1;
-  const auto distance = [&](bool wanted, byte_pitch pitch) -> std::size_t {
-    if (!wanted || pitch.row == 0) return 0;
-    if (last < tuning::short_row && pitch.row % tuning::crowding_pitch == 0) return 0;
-    const bool has_gaps = pitch.row > last + cache_line;
-    const std::size_t rows_ahead = has_gaps ? lead / cache_line / Lines : lead / pitch.row + 1;
-    return job.ahead(rows_ahead, pitch);
-  };
-  const std::size_t from_ahead = distance(job.how.prefetch_source, job.from_pitch);
-  const std::size_t to_ahead = distance(job.how.prefetch_destination, job.to_pitch);
+  const std::size_t from_ahead =
+      job.how.prefetch_source ? prefetch_reach(job, job.from_pitch, lead, Lines) : 0;
+  const std::size_t to_ahead =
+      job.how.prefetch_destination ? prefetch_reach(job, job.to_pitch, lead, Lines) : 0;
   for_each_row(job, [=](std::byte* to, const std::byte* from) CLTX_INLINE {
     const auto prefetch_row = [last](const std::byte* row, std::size_t ahead) CLTX_INLINE {
       // Never beyond the row, which would fetch a line of the gap.

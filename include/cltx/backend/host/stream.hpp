@@ -18,7 +18,8 @@ CLTX_INLINE inline void stream_line(std::byte* to, const std::byte* from) {
 }
 
 template <class Vectors>
-CLTX_INLINE inline void stream_row(std::byte* to, std::size_t width, std::size_t ahead, row_source source) {
+CLTX_FLATTENED inline void stream_row(std::byte* to, std::size_t width, std::size_t ahead,
+                                      row_source source) {
   std::size_t at = bytes_to_boundary(to, cache_line);
   move_short<Vectors, cache_line / 2>(to, source(0), at);
   for (; at + cache_line <= width; at += cache_line) {
@@ -36,7 +37,7 @@ inline bool loads_alias_stores(const std::byte* to, const std::byte* from) {
 
 // Moves away from those stores instead.
 template <class Vectors>
-CLTX_INLINE inline void stream_row_backwards(std::byte* to, const std::byte* from, std::size_t width) {
+CLTX_FLATTENED inline void stream_row_backwards(std::byte* to, const std::byte* from, std::size_t width) {
   const std::size_t head = bytes_to_boundary(to, cache_line), tail = (width - head) % cache_line;
   move_short<Vectors, cache_line / 2>(to + width - tail, from + width - tail, tail);
   for (std::size_t end = width - tail; end > head; end -= cache_line) {
@@ -55,7 +56,7 @@ inline std::size_t source_lead(const rows& job, std::size_t period, std::size_t 
 }
 
 template <class Vectors>
-CLTX_INLINE inline void stream_rows(const rows& job, std::size_t period) {
+CLTX_FLATTENED inline void stream_rows(const rows& job, std::size_t period) {
   const std::size_t width = job.region.width;
   const std::size_t rows_ahead = tuning::prefetch_distance / width + 1;
   const std::size_t from_ahead = source_lead(job, period, rows_ahead);
@@ -85,7 +86,7 @@ inline bool streams_packed(const rows& job) {
 
 // Rows are collected until they make a few whole lines. More at a time would leave the source idle meanwhile.
 template <class Vectors, std::size_t Lines>
-CLTX_INLINE inline void stream_packed(rows job, auto move_row) {
+CLTX_FLATTENED inline void stream_packed(rows job, auto move_row) {
   constexpr std::size_t batch = tuning::shortest_streamed_row;
   // Room for the bytes before the destination's first whole line, for a batch, and for the row that overflows
   // it.

@@ -10,7 +10,7 @@
 #include <cstring>
 
 #if CLTX_X86_VECTORS
-#include <immintrin.h>
+#include <emmintrin.h>
 #define CLTX_AVX2 __attribute__((target("avx2")))
 #define CLTX_AVX512 __attribute__((target("avx2,avx512f,avx512bw,avx512vbmi")))
 #endif
@@ -84,18 +84,26 @@ struct sse2_vectors : portable_vectors {
   }
 };
 
+// The wider sets use the compiler's own vectors and a few named instructions, because <immintrin.h> takes as
+// long to parse as all the rest of cltx. Each instruction is given in both of the assembler's dialects.
+using bytes32 __attribute__((aligned(1), may_alias)) = char __attribute__((vector_size(32)));
+using bytes64 __attribute__((aligned(1), may_alias)) = char __attribute__((vector_size(64)));
+static_assert(alignof(bytes32) == 1 && alignof(bytes64) == 1);
+
 struct avx2_vectors : sse2_vectors {
   static constexpr std::size_t size = 32;
 
   template <std::size_t N>
   CLTX_AVX2 static void move(std::byte* to, const std::byte* from) {
     if constexpr (N == size)
-      _mm256_storeu_si256(reinterpret_cast<__m256i*>(to), load(from));
+      *reinterpret_cast<bytes32*>(to) = *reinterpret_cast<const bytes32*>(from);
     else
       sse2_vectors::move<N>(to, from);
   }
   CLTX_AVX2 static void stream(std::byte* to, const std::byte* from) {
-    _mm256_stream_si256(reinterpret_cast<__m256i*>(to), load(from));
+    __asm__("vmovntdq {%1, %0|%0, %1}"
+            : "=m"(*reinterpret_cast<bytes32*>(to))
+            : "x"(*reinterpret_cast<const bytes32*>(from)));
   }
 
   // Has no masks, so it reads and writes all its bytes. The instruction cannot cross half a vector.
@@ -136,10 +144,10 @@ struct avx2_vectors : sse2_vectors {
 
  private:
   CLTX_AVX2 static __m128i pick(const std::byte* from, __m128i index) {
-    return _mm_shuffle_epi8(_mm_loadu_si128(reinterpret_cast<const __m128i*>(from)), index);
-  }
-  CLTX_AVX2 static __m256i load(const std::byte* from) {
-    return _mm256_loadu_si256(reinterpret_cast<const __m256i*>(from));
+    const __m128i loaded = _mm_loadu_si128(reinterpret_cast<const __m128i*>(from));
+    __m128i picked;
+    __asm__("vpshufb {%2, %1, %0|%0, %1, %2}" : "=x"(picked) : "x"(loaded), "x"(index));
+    return picked;
   }
 };
 
@@ -149,26 +157,38 @@ struct avx512_vectors : avx2_vectors {
   template <std::size_t N>
   CLTX_AVX512 static void move(std::byte* to, const std::byte* from) {
     if constexpr (N == size)
-      _mm512_storeu_si512(to, _mm512_loadu_si512(from));
+      *reinterpret_cast<bytes64*>(to) = *reinterpret_cast<const bytes64*>(from);
     else
       avx2_vectors::move<N>(to, from);
   }
   CLTX_AVX512 static void stream(std::byte* to, const std::byte* from) {
-    _mm512_stream_si512(reinterpret_cast<__m512i*>(to), _mm512_loadu_si512(from));
+    __asm__("vmovntdq {%1, %0|%0, %1}"
+            : "=m"(*reinterpret_cast<bytes64*>(to))
+            : "v"(*reinterpret_cast<const bytes64*>(from)));
   }
 
   // Touches only the bytes in the table's masks.
   struct permutation {
     CLTX_AVX512 explicit permutation(const shuffle_table<size>& table)
-        : index{_mm512_load_si512(table.index)}, from_mask{table.from_mask}, to_mask{table.to_mask} {}
+        : index{*reinterpret_cast<const bytes64*>(table.index)},
+          from_mask{table.from_mask},
+          to_mask{table.to_mask} {}
 
     CLTX_AVX512 void operator()(std::byte* to, const std::byte* from) const {
-      const __m512i loaded = _mm512_maskz_loadu_epi8(from_mask, from);
-      _mm512_mask_storeu_epi8(to, to_mask, _mm512_maskz_permutexvar_epi8(to_mask, index, loaded));
+      bytes64 loaded, permuted;
+      __asm__("vmovdqu8 {%1, %0%{%2%}%{z%}|%0%{%2%}%{z%}, %1}"
+              : "=v"(loaded)
+              : "m"(*reinterpret_cast<const bytes64*>(from)), "Yk"(from_mask));
+      __asm__("vpermb {%2, %1, %0%{%3%}%{z%}|%0%{%3%}%{z%}, %1, %2}"
+              : "=v"(permuted)
+              : "v"(index), "v"(loaded), "Yk"(to_mask));
+      __asm__("vmovdqu8 {%1, %0%{%2%}|%0%{%2%}, %1}"
+              : "+m"(*reinterpret_cast<bytes64*>(to))
+              : "v"(permuted), "Yk"(to_mask));
     }
 
-    __m512i index;
-    __mmask64 from_mask, to_mask;
+    bytes64 index;
+    std::uint64_t from_mask, to_mask;
   };
 };
 
