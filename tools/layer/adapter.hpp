@@ -166,10 +166,10 @@ class adapter {
     const auto count = static_cast<cl_uint>(envelope.wait_list.size());
     cl_int code = CL_SUCCESS;
     if constexpr (is_image<Side>) {
-      const api_box box{map.side};
-      mapped.pointer = driver.clEnqueueMapImage(
-          envelope.queue, map.side.memory, envelope.blocking, flags, box.origin.data(), box.region.data(),
-          &mapped.pitch.row, &mapped.pitch.slice, count, envelope.wait_list.data(), envelope.event, &code);
+      mapped.pointer = driver.clEnqueueMapImage(envelope.queue, map.side.memory, envelope.blocking, flags,
+                                                api_origin(map.side).data(), api_region(map.side).data(),
+                                                &mapped.pitch.row, &mapped.pitch.slice, count,
+                                                envelope.wait_list.data(), envelope.event, &code);
     } else {
       mapped.pointer = driver.clEnqueueMapBuffer(envelope.queue, map.side.memory, envelope.blocking, flags,
                                                  map.side.at.offset, map.region.width, count,

@@ -150,7 +150,7 @@ class fast_paths {
         cltx::pixel_size(state->facts.format) != image.pixel_size)
       return to_driver;
     const cltx::blit::image_hop hop{way, engine_.launcher.keep(image.memory), image.pixel_size,
-                                    api_box{image}.origin};
+                                    cltx::api_origin(image)};
     return stage({way, region, host.pointer, host.at, image.pixel_size}, hop);
   }
 

@@ -12,21 +12,22 @@ namespace layer {
 // Between an image and packed pixels in a buffer; a read fills the buffer.
 inline cl_int copy_packed(command& current, cltx::direction way, const image_side& image, cl_mem buffer,
                           std::size_t offset = 0) {
-  const api_box box{image};
+  const auto origin = api_origin(image);
+  const auto region = api_region(image);
   return enqueue_step(current, [&](auto... tail) {
     if (way == cltx::direction::read)
-      return driver.clEnqueueCopyImageToBuffer(current.queue.handle, image.memory, buffer, box.origin.data(),
-                                               box.region.data(), offset, tail...);
+      return driver.clEnqueueCopyImageToBuffer(current.queue.handle, image.memory, buffer, origin.data(),
+                                               region.data(), offset, tail...);
     return driver.clEnqueueCopyBufferToImage(current.queue.handle, buffer, image.memory, offset,
-                                             box.origin.data(), box.region.data(), tail...);
+                                             origin.data(), region.data(), tail...);
   });
 }
 
 inline cl_int copy_image(command& current, const image_side& source, const image_side& destination) {
-  const api_box from{source}, to{destination};
   return enqueue_step(current, [&](auto... tail) {
     return driver.clEnqueueCopyImage(current.queue.handle, source.memory, destination.memory,
-                                     from.origin.data(), to.origin.data(), from.region.data(), tail...);
+                                     api_origin(source).data(), api_origin(destination).data(),
+                                     api_region(source).data(), tail...);
   });
 }
 
@@ -83,7 +84,8 @@ cl_int fill_by_slices(command& current, const auto& fill) {
 
 // NVIDIA demands host pitches that are multiples of a pixel and of a row; single rows need none.
 cl_int transfer_rows(command& current, auto* function, const image_side& image, const cltx::host_side& host) {
-  const auto [origin, region] = api_box{image};
+  const auto origin = api_origin(image);
+  const auto region = api_region(image);
   const std::size_t one_row[] = {region[0], 1, 1};
   for (std::size_t z = 0; z < region[2]; ++z) {
     for (std::size_t y = 0; y < region[1]; ++y) {
@@ -130,10 +132,10 @@ cl_int fill_unambiguously(command& current, const auto& fill) {
         unambiguous(color.components[i], is_linear ? cltx::channel_encoding::unorm : pixel.encoding,
                     pixel.fields[i].bits);
   }
-  const api_box box{fill.destination};
   return enqueue_step(current, [&](auto... tail) {
     return driver.clEnqueueFillImage(current.queue.handle, fill.destination.memory, color.components,
-                                     box.origin.data(), box.region.data(), tail...);
+                                     api_origin(fill.destination).data(), api_region(fill.destination).data(),
+                                     tail...);
   });
 }
 

@@ -23,9 +23,8 @@ engine& context_state::engine_of(cl_device_id device) {
 
 void context_state::report(const char* function, const cltx::violation& found) const noexcept {
   constexpr std::size_t longest_name = 80;
-  char reason[cltx::max_message_size], sentence[longest_name + sizeof reason];
-  cltx::describe(found, reason, sizeof reason);
-  std::snprintf(sentence, sizeof sentence, "%s: %s", function, reason);
+  char sentence[longest_name + cltx::max_message_size];
+  std::snprintf(sentence, sizeof sentence, "%s: %s", function, cltx::sentence_of(found).c_str());
   if (notify_ != nullptr)
     notify_(sentence, nullptr, 0, notify_data_);
   else

@@ -63,10 +63,8 @@ CLTX_INLINE inline void for_each_row(rows job, auto move_row) {
   }
 }
 
-// How far ahead of a row to prefetch, for `lead` bytes of rows of `lines` lines each. Out of line, since some
-// thirty loops begin with it.
-CLTX_OUTLINE inline std::size_t prefetch_reach(const rows& job, byte_pitch pitch, std::size_t lead,
-                                               std::size_t lines) {
+// How far ahead of a row to prefetch, for `lead` bytes of rows of `lines` lines each.
+inline std::size_t prefetch_reach(const rows& job, byte_pitch pitch, std::size_t lead, std::size_t lines) {
   if (pitch.row == 0) return 0;
   if (job.region.width <= tuning::short_row && pitch.row % tuning::crowding_pitch == 0) return 0;
   const bool has_gaps = pitch.row >= job.region.width + cache_line;
