@@ -100,6 +100,29 @@ TEST_CASE("each core design gets its own tactics") {
   CHECK(!tactics_for(zen5, core_cache, dma::overwrites_source).demote_source);
 }
 
+TEST_CASE("an upload is streamed, unless many threads can leave it in the shared cache") {
+  const auto upload = [](machine cpu, residence where, std::size_t threads) {
+    const tactics how = tactics_for(cpu, where, dma::reads_destination, threads);
+    CHECK(how.stream != how.demote_destination);
+    return how.demote_destination;
+  };
+  CHECK(upload(xeon, residence::shared_cache, 16));
+  CHECK(!upload(xeon, residence::shared_cache, 8));
+  CHECK(!upload(xeon, residence::memory, 16));
+  CHECK(!upload(zen5, residence::shared_cache, 16));
+  CHECK(!tactics_for(xeon, residence::shared_cache, dma::none, 16).demote_destination);
+
+  const auto streams_on = [](std::size_t threads) {
+    test::dice dice{7};
+    test::executed = {};
+    const test::trial<> trial{xeon, test::loops::emulated, {threads}, dma::reads_destination};
+    REQUIRE(trial.is_right(dice, row_of(MiB), {}));
+    return test::executed.streams;
+  };
+  CHECK(streams_on(8) > 0);
+  CHECK(streams_on(16) == 0);
+}
+
 TEST_CASE("a design that is not in the table is treated as any other") {
   CHECK(&tuning::of(static_cast<core_design>(std::size(tuning::cores))) == &tuning::of(core_design::other));
 }

@@ -84,22 +84,26 @@ struct tactics {
   isa vectors;
   bool prefetch_source, prefetch_destination, stream;
   bool copy_with_strings, fill_with_strings;  // for long rows
-  bool demote_source;
+  bool demote_source, demote_destination;
   bool dodge_aliasing;  // when streaming
 };
 
-constexpr tactics tactics_for(const machine& cpu, residence where, dma next) {
+constexpr tactics tactics_for(const machine& cpu, residence where, dma next, std::size_t threads = 1) {
   const tuning::core& core = tuning::of(cpu.design);
+  const bool uploads = next == dma::reads_destination;
+  const bool uploads_from_cache = uploads && core.demotes_lines && where != residence::memory &&
+                                  threads >= tuning::least_demoting_threads;
   const bool nearby = where == residence::core_cache;
   const bool vectors_fill_faster = nearby && core.fills_nearby_with_avx512 && cpu.vectors >= isa::avx512;
   return {.vectors = cpu.vectors,
           .prefetch_source = !nearby,
           .prefetch_destination = !nearby && where >= core.prefetch_destination_from,
-          .stream = where == residence::memory || next == dma::reads_destination ||
+          .stream = where == residence::memory || (uploads && !uploads_from_cache) ||
                     next == dma::overwrites_source_later,
           .copy_with_strings = core.copies_with_strings,
           .fill_with_strings = !vectors_fill_faster,
           .demote_source = core.demotes_lines && next == dma::overwrites_source,
+          .demote_destination = uploads_from_cache,
           .dodge_aliasing = core.streams_stall_loads};
 }
 

@@ -16,10 +16,12 @@ template <class Loops>
 CLTX_OUTLINE void transfer_in_parts(const machine& cpu, const executor auto& threads, const auto& plan,
                                     dma next, auto*... operands) {
   const residence where = residence_of(cpu, plan);
-  std::size_t parts = count_parts(cpu, effort(plan), threads.concurrency());
+  const std::size_t available = threads.concurrency();
+  std::size_t parts = count_parts(cpu, effort(plan), available);
+  const tactics usual = tactics_for(cpu, where, next, cltx::detail::smaller(parts, available));
   if (parts > 1 && next == dma::overwrites_source_later) parts *= tuning::download_parts;
   const auto run_part = [&](std::size_t index) {
-    tactics how = tactics_for(cpu, where, next);
+    tactics how = usual;
     if (stays_cached(cpu, plan, index, parts)) how.stream = false;
     run<Loops>(part(plan, index, parts), operands..., how);
   };

@@ -107,6 +107,9 @@ inline constexpr std::size_t balancing_parts_per_thread = 8;
 // For each part of another transfer. No core has a long download's bytes, and one slow thread stalls the
 // ring.
 inline constexpr std::size_t download_parts = 2;
+// The streaming stores of this many threads take the memory's bandwidth from an upload's DMA, so they leave
+// their lines in the L3 instead. Fewer threads could not keep up with the link that way.
+inline constexpr std::size_t least_demoting_threads = 14;
 
 // ---- Streaming, in quarters of the usable L3
 
