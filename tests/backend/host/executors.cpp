@@ -133,6 +133,22 @@ TEST_CASE("the caller runs what oneTBB leaves undone when it fails to start a th
         }) == 0);
 }
 
+TEST_CASE("callers at the same time, and one in a smaller arena, each have their tasks run once") {
+  CHECK(status_of([] {
+          const auto keep_running = [] {
+            for (int round = 0; round < 200; ++round) run_tasks<tbb_executor>();
+          };
+          const std::jthread first{keep_running}, second{keep_running};
+          tbb::task_arena{1}.execute([] {
+            const std::thread::id caller = std::this_thread::get_id();
+            tbb_executor::for_each(100, [caller](std::size_t) {
+              std::this_thread::sleep_for(std::chrono::microseconds{100});
+              if (std::this_thread::get_id() != caller) std::_Exit(1);
+            });
+          });
+        }) == 0);
+}
+
 TEST_CASE("a cancelled task group of the caller's does not cancel a transfer") {
   CHECK(status_of([] {
           tbb::task_group group;

@@ -4,6 +4,7 @@
 
 #include <cltx/backend/host/thread_room.hpp>
 
+#include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
@@ -53,7 +54,25 @@ class tbb_gate {
   std::atomic<bool> closed_{false};
 };
 
-// Neither has a destructor, so both outlast exit.
+// oneTBB gives each calling thread an arena of its own, and its workers take as long to move between arenas
+// as to copy megabytes. So callers that take turns, as a runtime's threads do, use the same one.
+class common_arena {
+ public:
+  // While another caller has it, `use` runs in its caller's own.
+  void lend(const auto& use) {
+    if (is_lent_.exchange(true, std::memory_order_acquire)) return use();
+    if (arena_ == nullptr) arena_ = new tbb::task_arena;
+    arena_->execute(use);
+    is_lent_.store(false, std::memory_order_release);  // after an exception the gate is closed
+  }
+
+ private:
+  std::atomic<bool> is_lent_{false};
+  tbb::task_arena* arena_ = nullptr;
+};
+
+// None has a destructor, so all outlast exit.
+inline constinit common_arena arena_of_transfers;
 inline constinit tbb_gate gate_to_tbb;
 inline constinit thread_room room_for_tbb;
 
@@ -85,7 +104,12 @@ struct tbb_executor {
     detail::gate_to_tbb.pass([&] {
       const std::size_t threads = arena_size();
       if (!detail::room_for_tbb.holds(threads)) return;
-      share_out(lanes, threads, run_lane);
+      const auto share = [&] { share_out(lanes, threads, run_lane); };
+      // A caller in a smaller arena has asked for fewer threads.
+      if (threads == static_cast<std::size_t>(tbb::info::default_concurrency()))
+        detail::arena_of_transfers.lend(share);
+      else
+        share();
       is_done = true;
     });
     // Other cores have written the record, so reading it would slow a short transfer down.
