@@ -113,7 +113,11 @@ TEST_CASE_METHOD(fixture, "an end that is announced late or never harms no succe
   auto*& table = *reinterpret_cast<const cl_icd_dispatch**>(context.get());
   const auto leave_a_predecessor = [&] {
     table = &tardy;
+    const std::size_t awaited = overdue.size();
     static_cast<void>(buffer(8, CL_MEM_WRITE_ONLY));
+    REQUIRE(overdue.size() == awaited);  // a callback would make PoCL slow to free it
+    static_cast<void>(sub_buffer(buffer(8, CL_MEM_WRITE_ONLY).get(), 0, 4));
+    REQUIRE(overdue.size() > awaited);
     table = &original;
   };
   for (int i = 0; i < 50; ++i) {

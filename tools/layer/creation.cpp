@@ -62,8 +62,10 @@ cl_mem create_hiding(cl_mem_flags hidden, cl_mem_flags flags, void* host_ptr, co
   const bool uploads = (hidden & CL_MEM_COPY_HOST_PTR) != 0;
   if ((hidden & one_way) != 0) flags |= CL_MEM_READ_WRITE;
   ref<cl_mem> memory{driver, create(flags & ~hidden, uploads ? nullptr : host_ptr)};
-  if (!memory || !track(memory.get(), hidden) || (uploads && !upload(memory))) return nullptr;
-  return memory.release();
+  if (!memory || !track(memory.get(), hidden)) return nullptr;
+  if (!uploads || upload(memory)) return memory.release();
+  note_release(memory.get());
+  return nullptr;
 }
 
 cl_mem create_buffer(const plain_object& object, cl_mem_flags flags, std::size_t size, void* host_ptr,

@@ -39,7 +39,7 @@ struct thresholds {
 
   static thresholds of(fast_path path) {
     const bool forced = current_settings.backend != backend_choice::automatic;
-    if (path == fast_path::host) return {.native = forced ? threshold{} : threshold{512 * KiB, 4096}};
+    if (path == fast_path::host) return {.native = forced ? threshold{} : threshold{1024 * KiB, 4096}};
     if (path == fast_path::none) return {};
     if (forced) return {{}, {}, {}, {}, {}};
     return {.on_device = {},

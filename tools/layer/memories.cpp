@@ -5,8 +5,8 @@
 #include <cltx/storage.hpp>
 
 #include <cstring>
-#include <memory>
 #include <mutex>
+#include <optional>
 #include <tuple>
 #include <unordered_map>
 
@@ -35,8 +35,9 @@ auto outline_of(const cltx::image_facts& facts) {
                     facts.row_pitch};
 }
 
-// Drivers announce an object's end late (NVIDIA) or never (PoCL, for an image of a buffer). So what is known
-// of an object that the application has released is kept, but not trusted until it has been checked.
+// A parent can be fetched back from its children after its release, so it is kept until the driver announces
+// its end. That comes late (NVIDIA) or never (PoCL, for an image of a buffer), so meanwhile what is known is
+// not trusted until it has been checked. Others go at once: PoCL is slow to free an object with a callback.
 class memory_table {
  public:
   // Null unless the application is known to hold the object.
@@ -44,25 +45,27 @@ class memory_table {
     const std::lock_guard lock{mutex_};
     const auto found = entries_.find(memory);
     if (found == entries_.end() || found->second.references == 0) return nullptr;
-    recent_memories::note(memory, found->second.state.get());
-    return found->second.state.get();
+    recent_memories::note(memory, &*found->second.state);
+    return &*found->second.state;
   }
 
   // For an object that the driver has just made.
-  void add(cl_mem memory, serial_number serial, std::unique_ptr<memory_state> state) {
+  void add(cl_mem memory, serial_number serial, const cltx::image_facts& facts, cl_mem_flags hidden_flags) {
     const std::lock_guard lock{mutex_};
     entry& known = entries_[memory];
     if (known.state) discard(memory, known);
-    known = {std::move(state), serial, 1};
+    known.describe(facts).hidden_flags = hidden_flags;
+    known.hold(serial);
   }
 
   // For one that was made out of the layer's sight, or was released and has been fetched back.
-  void adopt(cl_mem memory, serial_number serial, std::unique_ptr<memory_state> state) {
+  void adopt(cl_mem memory, serial_number serial, const cltx::image_facts& facts) {
     const std::lock_guard lock{mutex_};
     entry& known = entries_[memory];
     if (known.references > 0) return;  // another thread was quicker
-    if (known.state && outline_of(known.state->facts) != outline_of(state->facts)) discard(memory, known);
-    known = {known.state ? std::move(known.state) : std::move(state), serial, 1};
+    if (known.state && outline_of(known.state->facts) != outline_of(facts)) discard(memory, known);
+    if (!known.state) known.describe(facts).is_special = true;  // only an extension could have made it
+    known.hold(serial);
   }
 
   // False unless the application is known to hold the object.
@@ -74,11 +77,21 @@ class memory_table {
     return true;
   }
 
-  void release(cl_mem memory) {
+  // Returns the object's number if it is to be kept until its end.
+  std::optional<serial_number> release(cl_mem memory) {
     const std::lock_guard lock{mutex_};
     const auto found = entries_.find(memory);
-    if (found == entries_.end() || found->second.references == 0) return;
-    if (--found->second.references == 0) recent_memories::forget_all();
+    if (found == entries_.end()) return std::nullopt;
+    entry& known = found->second;
+    if (known.references == 0 || --known.references > 0) return std::nullopt;
+    // An adopted object may have references that the layer has not seen.
+    if (known.state->is_parent || known.state->is_special) {
+      recent_memories::forget_all();
+      return known.serial;
+    }
+    discard(memory, known);
+    entries_.erase(found);
+    return std::nullopt;
   }
 
   void remove(cl_mem memory, serial_number serial) {
@@ -91,9 +104,19 @@ class memory_table {
 
  private:
   struct entry {
-    std::unique_ptr<memory_state> state;
+    std::optional<memory_state> state;
     serial_number serial = 0;
     std::size_t references = 0;  // the application's
+
+    memory_state& describe(const cltx::image_facts& facts) {
+      state.emplace().facts = facts;
+      return *state;
+    }
+
+    void hold(serial_number object) {
+      serial = object;
+      references = 1;
+    }
   };
 
   void discard(cl_mem memory, entry& known) {
@@ -151,19 +174,14 @@ void CL_CALLBACK forget(cl_mem memory, void* serial) {
   memories().remove(memory, reinterpret_cast<serial_number>(serial));
 }
 
-// `enter(serial, state)` puts the object into the table.
-bool remember(cl_mem memory, const auto& enter) {
-  static std::atomic<serial_number> last_serial = 0;
-  const cltx::image_facts facts = ask_driver_about(memory);
-  if (facts.memory.type == 0) return false;
-  const serial_number serial = ++last_serial;
-  if (driver.clSetMemObjectDestructorCallback(memory, forget, reinterpret_cast<void*>(serial)) != CL_SUCCESS)
-    return false;
-  return attempt([&] {
-    auto state = std::make_unique<memory_state>();
-    state->facts = facts;
-    enter(serial, std::move(state));
-  });
+bool await_end(cl_mem memory, serial_number serial) {
+  return driver.clSetMemObjectDestructorCallback(memory, forget, reinterpret_cast<void*>(serial)) ==
+         CL_SUCCESS;
+}
+
+serial_number next_serial() {
+  static std::atomic<serial_number> last = 0;
+  return ++last;
 }
 
 cl_int CL_API_CALL retain_memory(cl_mem memory) {
@@ -188,21 +206,23 @@ cl_int CL_API_CALL memory_info(cl_mem memory, cl_mem_info name, std::size_t capa
 }  // namespace
 
 bool track(cl_mem memory, cl_mem_flags hidden_flags) noexcept {
-  return remember(memory, [&](serial_number serial, std::unique_ptr<memory_state> state) {
-    state->hidden_flags = hidden_flags;
-    memories().add(memory, serial, std::move(state));
-  });
+  const cltx::image_facts facts = ask_driver_about(memory);
+  return facts.memory.type != 0 &&
+         attempt([&] { memories().add(memory, next_serial(), facts, hidden_flags); });
 }
 
-void note_release(cl_mem memory) noexcept { memories().release(memory); }
+void note_release(cl_mem memory) noexcept {
+  if (const std::optional<serial_number> kept = memories().release(memory)) await_end(memory, *kept);
+}
 
 memory_state* find_in_table(cl_mem memory) noexcept {
   if (memory == nullptr) return nullptr;
   if (memory_state* const known = memories().find(memory)) return known;
-  remember(memory, [&](serial_number serial, std::unique_ptr<memory_state> state) {
-    state->is_special = true;  // if it is new, only an extension could have made it
-    memories().adopt(memory, serial, std::move(state));
-  });
+  const cltx::image_facts facts = ask_driver_about(memory);
+  const serial_number serial = next_serial();
+  // The application need not hold it, and so may never release it.
+  if (facts.memory.type != 0 && await_end(memory, serial))
+    attempt([&] { memories().adopt(memory, serial, facts); });
   return memories().find(memory);
 }
 

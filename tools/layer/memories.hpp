@@ -1,5 +1,5 @@
-// The application's memory objects. What is known of one lasts until the driver destroys it, so it makes no
-// difference if the application lets go of a handle and fetches it back.
+// The application's memory objects. It makes no difference if the application lets go of a handle and
+// fetches it back.
 #pragma once
 
 #include "driver.hpp"
