@@ -149,6 +149,23 @@ TEST_CASE("callers at the same time, and one in a smaller arena, each have their
         }) == 0);
 }
 
+TEST_CASE("oneTBB can be finalized after one caller's transfers, or once the common arena is released") {
+  CHECK(status_of([] {
+          tbb::task_scheduler_handle pool{tbb::attach{}};
+          run_tasks<tbb_executor>();
+          tbb::finalize(pool);
+        }) == 0);
+  CHECK(status_of([] {
+          tbb::task_scheduler_handle pool{tbb::attach{}};
+          for (int caller = 0; caller < 2; ++caller) {
+            run_tasks<tbb_executor>();
+            std::thread{run_tasks<tbb_executor>}.join();
+          }
+          tbb_executor::release_arena();
+          tbb::finalize(pool);
+        }) == 0);
+}
+
 TEST_CASE("a cancelled task group of the caller's does not cancel a transfer") {
   CHECK(status_of([] {
           tbb::task_group group;

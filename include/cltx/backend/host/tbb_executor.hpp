@@ -13,7 +13,9 @@
 #include <atomic>
 #include <chrono>
 #include <cstddef>
+#include <optional>
 #include <thread>
+#include <utility>
 
 CLTX_BEGIN_NAMESPACE
 namespace host {
@@ -58,16 +60,29 @@ class tbb_gate {
 // as to copy megabytes. So callers that take turns, as a runtime's threads do, use the same one.
 class common_arena {
  public:
-  // While another caller has it, `use` runs in its caller's own.
+  // `use` runs in its caller's own arena while another has this one, or until there has been another.
   void lend(const auto& use) {
     if (is_lent_.exchange(true, std::memory_order_acquire)) return use();
-    if (arena_ == nullptr) arena_ = new tbb::task_arena;
-    arena_->execute(use);
+    const std::thread::id caller = std::this_thread::get_id();
+    if (!first_caller_) first_caller_ = caller;
+    if (arena_ == nullptr && caller != *first_caller_) arena_ = new tbb::task_arena;
+    if (arena_ != nullptr)
+      arena_->execute(use);
+    else
+      use();
     is_lent_.store(false, std::memory_order_release);  // after an exception the gate is closed
+  }
+
+  void release() {
+    if (is_lent_.exchange(true, std::memory_order_acquire)) return;
+    delete std::exchange(arena_, nullptr);
+    first_caller_.reset();
+    is_lent_.store(false, std::memory_order_release);
   }
 
  private:
   std::atomic<bool> is_lent_{false};
+  std::optional<std::thread::id> first_caller_;
   tbb::task_arena* arena_ = nullptr;
 };
 
@@ -116,6 +131,11 @@ struct tbb_executor {
     if (is_done) return;
     for (std::size_t lane = 0; lane < lanes; ++lane)
       if (!begun[lane]) run_lane(lane);
+  }
+
+  // Before tbb::finalize, if transfers have come from several threads and none is running.
+  static void release_arena() noexcept {
+    detail::gate_to_tbb.pass([] { detail::arena_of_transfers.release(); });
   }
 
  private:
