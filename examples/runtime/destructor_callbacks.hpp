@@ -3,8 +3,8 @@
 
 #include "object.hpp"
 
+#include <forward_list>
 #include <mutex>
-#include <vector>
 
 namespace icd {
 
@@ -16,7 +16,7 @@ class destructor_callbacks {
   void add(function callback, void* user_data) {
     require(callback != nullptr, CL_INVALID_VALUE);
     const std::lock_guard lock{mutex_};
-    callbacks_.emplace(callbacks_.begin(), callback, user_data);
+    callbacks_.emplace_front(callback, user_data);
   }
 
   void run(Handle handle) const {
@@ -25,7 +25,7 @@ class destructor_callbacks {
 
  private:
   std::mutex mutex_;
-  std::vector<std::pair<function, void*>> callbacks_;
+  std::forward_list<std::pair<function, void*>> callbacks_;
 };
 
 template <class Handle>

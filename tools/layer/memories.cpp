@@ -35,9 +35,10 @@ auto outline_of(const cltx::image_facts& facts) {
                     facts.row_pitch};
 }
 
-// A parent can be fetched back from its children after its release, so it is kept until the driver announces
-// its end. That comes late (NVIDIA) or never (PoCL, for an image of a buffer), so meanwhile what is known is
-// not trusted until it has been checked. Others go at once: PoCL is slow to free an object with a callback.
+// An object that can be seen again after its release, from a child or in a destructor callback, is kept until
+// the driver announces its end. That comes late (NVIDIA) or never (PoCL, for an image of a buffer), so
+// meanwhile what is known is not trusted until it has been checked. Others go at their release, because PoCL
+// is slow to free an object that has a callback.
 class memory_table {
  public:
   // Null unless the application is known to hold the object.
@@ -50,12 +51,13 @@ class memory_table {
   }
 
   // For an object that the driver has just made.
-  void add(cl_mem memory, serial_number serial, const cltx::image_facts& facts, cl_mem_flags hidden_flags) {
+  void add(cl_mem memory, const cltx::image_facts& facts, cl_mem_flags hidden_flags) {
     const std::lock_guard lock{mutex_};
     entry& known = entries_[memory];
     if (known.state) discard(memory, known);
     known.describe(facts).hidden_flags = hidden_flags;
-    known.hold(serial);
+    known.references = 1;
+    known.awaited.reset();
   }
 
   // For one that was made out of the layer's sight, or was released and has been fetched back.
@@ -65,7 +67,17 @@ class memory_table {
     if (known.references > 0) return;  // another thread was quicker
     if (known.state && outline_of(known.state->facts) != outline_of(facts)) discard(memory, known);
     if (!known.state) known.describe(facts).is_special = true;  // only an extension could have made it
-    known.hold(serial);
+    known.references = 1;
+    known.awaited = serial;
+  }
+
+  // Keeps a known object until `remove` names it by `serial`. False if it is being kept already.
+  bool keep(cl_mem memory, serial_number serial) {
+    const std::lock_guard lock{mutex_};
+    const auto found = entries_.find(memory);
+    if (found == entries_.end() || found->second.awaited) return false;
+    found->second.awaited = serial;
+    return true;
   }
 
   // False unless the application is known to hold the object.
@@ -77,27 +89,21 @@ class memory_table {
     return true;
   }
 
-  // Returns the object's number if it is to be kept until its end.
-  std::optional<serial_number> release(cl_mem memory) {
+  void release(cl_mem memory) {
     const std::lock_guard lock{mutex_};
     const auto found = entries_.find(memory);
-    if (found == entries_.end()) return std::nullopt;
+    if (found == entries_.end() || found->second.references == 0) return;
     entry& known = found->second;
-    if (known.references == 0 || --known.references > 0) return std::nullopt;
-    // An adopted object may have references that the layer has not seen.
-    if (known.state->is_parent || known.state->is_special) {
-      recent_memories::forget_all();
-      return known.serial;
-    }
+    if (--known.references > 0) return;
+    if (known.awaited) return recent_memories::forget_all();
     discard(memory, known);
     entries_.erase(found);
-    return std::nullopt;
   }
 
   void remove(cl_mem memory, serial_number serial) {
     const std::lock_guard lock{mutex_};
     const auto found = entries_.find(memory);
-    if (found == entries_.end() || found->second.serial != serial) return;
+    if (found == entries_.end() || found->second.awaited != serial) return;
     discard(memory, found->second);
     entries_.erase(found);
   }
@@ -105,17 +111,12 @@ class memory_table {
  private:
   struct entry {
     std::optional<memory_state> state;
-    serial_number serial = 0;
-    std::size_t references = 0;  // the application's
+    std::optional<serial_number> awaited;  // what the driver will name when the object ends
+    std::size_t references = 0;            // the application's
 
     memory_state& describe(const cltx::image_facts& facts) {
       state.emplace().facts = facts;
       return *state;
-    }
-
-    void hold(serial_number object) {
-      serial = object;
-      references = 1;
     }
   };
 
@@ -130,6 +131,25 @@ class memory_table {
 };
 
 memory_table& memories() { return everlasting<memory_table>(); }
+
+void CL_CALLBACK forget(cl_mem memory, void* serial) {
+  memories().remove(memory, reinterpret_cast<serial_number>(serial));
+}
+
+bool await_end(cl_mem memory, serial_number serial) {
+  return driver.clSetMemObjectDestructorCallback(memory, forget, reinterpret_cast<void*>(serial)) ==
+         CL_SUCCESS;
+}
+
+serial_number next_serial() {
+  static std::atomic<serial_number> last = 0;
+  return ++last;
+}
+
+void keep_until_end(cl_mem memory) {
+  const serial_number serial = next_serial();
+  if (memories().keep(memory, serial)) await_end(memory, serial);
+}
 
 cltx::image_facts ask_driver_about(cl_mem handle) {
   const auto memory = [handle]<class T>(cl_mem_info name, T) {
@@ -149,6 +169,7 @@ cltx::image_facts ask_driver_about(cl_mem handle) {
   auto* const parent_handle = memory(CL_MEM_ASSOCIATED_MEMOBJECT, cl_mem{});
   const cltx::memory_facts parent = describe(parent_handle);
   if (memory_state* const known = find_memory(parent_handle)) known->is_parent = true;
+  keep_until_end(parent_handle);
   // Only what is made from a buffer has a layout that the application can know.
   const bool on_buffer = parent.type == CL_MEM_OBJECT_BUFFER || parent.root != 0;
   if (on_buffer) {
@@ -168,20 +189,6 @@ cltx::image_facts ask_driver_about(cl_mem handle) {
           .buffer = parent.id,
           .row_pitch = on_buffer ? image(CL_IMAGE_ROW_PITCH) : 0,
           .slice_pitch = on_buffer ? image(CL_IMAGE_SLICE_PITCH) : 0};
-}
-
-void CL_CALLBACK forget(cl_mem memory, void* serial) {
-  memories().remove(memory, reinterpret_cast<serial_number>(serial));
-}
-
-bool await_end(cl_mem memory, serial_number serial) {
-  return driver.clSetMemObjectDestructorCallback(memory, forget, reinterpret_cast<void*>(serial)) ==
-         CL_SUCCESS;
-}
-
-serial_number next_serial() {
-  static std::atomic<serial_number> last = 0;
-  return ++last;
 }
 
 cl_int CL_API_CALL retain_memory(cl_mem memory) {
@@ -207,13 +214,10 @@ cl_int CL_API_CALL memory_info(cl_mem memory, cl_mem_info name, std::size_t capa
 
 bool track(cl_mem memory, cl_mem_flags hidden_flags) noexcept {
   const cltx::image_facts facts = ask_driver_about(memory);
-  return facts.memory.type != 0 &&
-         attempt([&] { memories().add(memory, next_serial(), facts, hidden_flags); });
+  return facts.memory.type != 0 && attempt([&] { memories().add(memory, facts, hidden_flags); });
 }
 
-void note_release(cl_mem memory) noexcept {
-  if (const std::optional<serial_number> kept = memories().release(memory)) await_end(memory, *kept);
-}
+void note_release(cl_mem memory) noexcept { memories().release(memory); }
 
 memory_state* find_in_table(cl_mem memory) noexcept {
   if (memory == nullptr) return nullptr;
@@ -234,6 +238,11 @@ cltx::image_facts describe_image(cl_mem image) noexcept {
 void install_memory_queries(cl_icd_dispatch& table) {
   table.clGetMemObjectInfo = memory_info;
   table.clRetainMemObject = retain_memory;
+  // Callbacks run latest first, so the application's comes before the layer's.
+  table.clSetMemObjectDestructorCallback = [](cl_mem memory, auto callback, void* user_data) {
+    keep_until_end(memory);
+    return driver.clSetMemObjectDestructorCallback(memory, callback, user_data);
+  };
 }
 
 }  // namespace layer
