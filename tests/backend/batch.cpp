@@ -87,6 +87,13 @@ TEST_CASE("objects are told apart by handle, whatever else is said of them") {
   static_assert(!std::convertible_to<cl_mem, cltx::batch_operand<cl_mem>>);
 }
 
+struct wrapped_handle {
+  int number = 0;
+
+  bool operator==(const wrapped_handle& other) const { return number == other.number; }  // not constexpr
+};
+static_assert(std::equality_comparable<cltx::operand<wrapped_handle>>);
+
 TEST_CASE("each plan keeps what was said of its own operands") {
   cltx::operand<int> read_only{1};
   read_only.access = cltx::kernel_access::read_only;

@@ -141,9 +141,14 @@ TEST_CASE("a peer-to-peer copy may wait for another context") {
                                                  nullptr) == CL_SUCCESS);
 }
 
-// Describes every image in the same variable.
+// Describes every object in the same variable.
 struct lending : fake {
   cltx::image_facts described;
+
+  cltx::memory_facts describe_memory(int handle) {
+    described.memory = fake::describe_memory(handle);
+    return described.memory;
+  }
 
   const cltx::image_facts& describe_image(const cltx::queue_facts&, int handle) {
     described = objects.at(handle);
@@ -164,6 +169,9 @@ TEST_CASE("image facts may be returned by reference") {
   CHECK(r.refusal.rule == cltx::rule::memory_wrong_type);
   CHECK(copy(fake::plane, fake::none, 0, 0) == CL_INVALID_MEM_OBJECT);
   CHECK(r.refusal.rule == cltx::rule::memory_invalid);
+  CHECK(cltx::enqueue_copy_image_to_buffer<lending>.with(r, fake::the_queue, fake::plane, fake::a,
+                                                         test::xyz{}, test::xyz{4, 1, 1}, 0, 0, nullptr,
+                                                         nullptr) == CL_SUCCESS);
 }
 
 TEST_CASE("a guarded map table counts and forgets under its own lock") {

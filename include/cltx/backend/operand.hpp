@@ -75,7 +75,7 @@ struct operand {
   [[nodiscard]] constexpr bool kernels_read() const { return access != kernel_access::write_only; }
   [[nodiscard]] constexpr bool kernels_write() const { return access != kernel_access::read_only; }
 
-  friend constexpr bool operator==(const operand&, const operand&) = default;
+  friend bool operator==(const operand&, const operand&) = default;
 };
 
 CLTX_END_NAMESPACE

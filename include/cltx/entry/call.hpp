@@ -232,7 +232,7 @@ struct enqueue_call : call<Adapter, submission<handles_of<Adapter>>> {
   }
 
  private:
-  static consteval bool uses_map_table() {
+  static constexpr bool uses_map_table() {
     static_assert(
         keeps_maps<Adapter> || !has_map_table_of<Adapter>(),
         "cltx: map_table_of must be public, take (cl_mem) and return a cltx::guarded_map_table by reference");

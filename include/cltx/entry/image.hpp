@@ -64,9 +64,9 @@ struct copy_image {
 template <direction Way, class Call, class Memory>
 violation copy_image_buffer(Call& call, Memory image, Memory buffer, const std::size_t* origin,
                             const std::size_t* region, std::size_t offset) {
+  const memory_facts bytes = call.memory(buffer);  // a copy, in case the adapter reuses its facts
   detail::spare_facts spare;
   const image_facts& pixels = call.image(image, spare);
-  const memory_facts& bytes = call.memory(buffer);
   if (auto found = validate_copy_image_buffer(call.queue, Way, pixels, bytes, origin, region, offset))
     return found;
   const byte_region extent = bytes_of(pixels, region);

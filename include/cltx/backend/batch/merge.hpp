@@ -34,8 +34,8 @@ constexpr bool have_one_shape(const copy_plan& a, const copy_plan& b) {
 
 // Whether rows and slices ascend without meeting, as those of every plan do.
 constexpr bool is_ascending(const copy_plan& plan) {
-  const auto [width, height, depth] = plan.region;
   const auto ascends = [&](byte_pitch pitch) {
+    const auto [width, height, depth] = plan.region;
     return (height == 1 || pitch.row >= width) && (depth == 1 || pitch.slice / height >= pitch.row);
   };
   return ascends(plan.source.pitch) && ascends(plan.destination.pitch);
