@@ -84,20 +84,6 @@ TEST_CASE_METHOD(fixture, "a buffer that is released while mapped leaves nothing
   for (int i = 0; i < 50; ++i) REQUIRE(map_for_writing(q, buffer(64).get()) != nullptr);
 }
 
-TEST_CASE_METHOD(fixture, "a destructor callback sees the flags that its buffer was created with",
-                 "[layer]") {
-  static std::promise<std::optional<cl_mem_flags>> seen;  // the callback may return after the test
-  const auto look = [](cl_mem memory, void*) {
-    cl_mem_flags flags = 0;
-    const bool answered =
-        clGetMemObjectInfo(memory, CL_MEM_FLAGS, sizeof flags, &flags, nullptr) == CL_SUCCESS;
-    seen.set_value(answered ? std::optional{flags} : std::nullopt);
-  };
-  client::check(clSetMemObjectDestructorCallback(buffer(64, CL_MEM_READ_ONLY).get(), look, nullptr));
-  // A driver may refuse the query.
-  CHECK(seen.get_future().get().value_or(CL_MEM_READ_ONLY) == CL_MEM_READ_ONLY);
-}
-
 TEST_CASE_METHOD(fixture, "an image of a buffer leaves nothing for its successors", "[layer]") {
   const auto pixels = buffer(64);
   cl_image_desc description = client::image_description(CL_MEM_OBJECT_IMAGE1D_BUFFER, {16, 1, 1});

@@ -4,7 +4,6 @@
 #include "events.hpp"
 #include "extensions.hpp"
 #include "fast_paths.hpp"
-#include "holding.hpp"
 #include "repairs.hpp"
 
 #include <cltx/entry/adapter.hpp>
@@ -28,7 +27,11 @@ class adapter {
   [[nodiscard]] const cltx::queue_facts& describe_queue(cl_command_queue) const {
     return lenient_ ? *lenient_ : queue_.facts;
   }
-  static cltx::memory_facts describe_memory(cl_mem memory) { return describe(memory); }
+  cltx::memory_facts describe_memory(cl_mem memory) {
+    const memory_state* const known = find_memory(memory);
+    fits_a_run_ = fits_a_run_ && known != nullptr && held_run::takes(*known);
+    return known != nullptr ? known->facts.memory : describe(memory);
+  }
   static cltx::image_facts describe_image(const cltx::queue_facts&, cl_mem image) {
     return layer::describe_image(image);
   }
@@ -73,10 +76,10 @@ class adapter {
   cl_int submit(const cltx::submission<>& envelope, const Transfer& transfer) {
     if (lenient_) return to_driver();  // only the driver knows what it makes of such a call
     bool holdable = false;
-    if constexpr (holdable_kind<Transfer>) {
+    if constexpr (held_kind<Transfer>) {
       const bool is_unobserved =
           envelope.event == nullptr && envelope.wait_list.empty() && !commands_may_bypass;
-      holdable = queue_.may_hold && is_unobserved && may_hold(transfer);
+      holdable = queue_.may_hold && is_unobserved && fits_a_run_ && held_run::takes(transfer.region);
       if (holdable && queue_.held.join(transfer)) return CL_SUCCESS;
     }
     return as_command(envelope, transfer.type, [&](command& current) {
@@ -182,6 +185,7 @@ class adapter {
   std::function<cl_int()> forward_;
   std::optional<cltx::queue_facts> lenient_;  // once a rule has been waived for this call
   bool retries_ = false;
+  bool fits_a_run_ = true;  // whether each memory object of the call does
 };
 
 }  // namespace layer

@@ -4,6 +4,7 @@
 #include <cltx/backend/blit/opencl/command.hpp>
 
 #include <CL/cl_icd.h>
+#include <boost/smart_ptr/detail/spinlock.hpp>
 
 #include <exception>
 
@@ -32,6 +33,12 @@ bool attempt(const auto& action) noexcept {
     return false;
   }
 }
+
+// For a lock that every transfer takes, and that is seldom wanted by two threads. It needs one atomic
+// operation, where a std::mutex needs two.
+struct brief_mutex : boost::detail::spinlock {
+  brief_mutex() : spinlock BOOST_DETAIL_SPINLOCK_INIT {}
+};
 
 // Never destroyed, since the driver may call back while the process exits.
 template <class T>

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "engine.hpp"
+#include "memories.hpp"
 #include "sides.hpp"
 
 #include <cltx/backend/batch.hpp>
@@ -14,10 +15,24 @@
 
 namespace layer {
 
+template <class Transfer>
+concept held_kind = std::same_as<Transfer, cltx::copy_command<buffer_side, buffer_side>> ||
+                    std::same_as<Transfer, cltx::fill_command<buffer_side>>;
+
 class held_run {
  public:
-  // A larger transfer keeps a GPU busy for as long as its launch takes.
-  static constexpr std::size_t largest_transfer = std::size_t{1} << 20;
+  static bool takes(cltx::byte_region region) {
+    // A larger transfer keeps a GPU busy for as long as its launch takes.
+    constexpr std::size_t largest = std::size_t{1} << 20;
+    return !region.empty() && region.volume() <= largest;
+  }
+
+  // Without sub-buffers, two buffers are the same exactly when their handles are.
+  static bool takes(const memory_state& buffer) {
+    constexpr cl_mem_flags unfit_for_kernels = CL_MEM_USE_HOST_PTR | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY;
+    const cltx::memory_facts& facts = buffer.facts.memory;
+    return !buffer.is_special && facts.root == 0 && (facts.flags & unfit_for_kernels) == 0;
+  }
 
   // How many queues have a run, so that a release need not look at them all.
   static inline std::atomic<std::size_t> open_runs = 0;
@@ -32,9 +47,8 @@ class held_run {
     if (!is_open_.exchange(true)) ++open_runs;
   }
 
-  // False if there is no run to join. The transfer names no sub-buffer, so two buffers are the same exactly
-  // when their handles are.
-  bool join(const auto& transfer) {
+  // False if there is no run to join.
+  bool join(const held_kind auto& transfer) {
     if (!is_open_) return false;
     const std::lock_guard lock{mutex_};
     if (!is_open_) return false;
@@ -106,7 +120,7 @@ class held_run {
   const cltx::blit::opencl_queue& queue_;
   std::atomic<bool> is_open_ = false;
   std::atomic<cl_int> failure_ = CL_SUCCESS;
-  std::mutex mutex_;
+  brief_mutex mutex_;
   cltx::batch<cl_mem> batch_;
 };
 

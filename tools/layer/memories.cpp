@@ -35,10 +35,10 @@ auto outline_of(const cltx::image_facts& facts) {
                     facts.row_pitch};
 }
 
-// An object that can be seen again after its release, from a child or in a destructor callback, is kept until
-// the driver announces its end. That comes late (NVIDIA) or never (PoCL, for an image of a buffer), so
-// meanwhile what is known is not trusted until it has been checked. Others go at their release, because PoCL
-// is slow to free an object that has a callback.
+// A parent can be fetched back from its children after its release, so it is kept until the driver announces
+// its end. That comes late (NVIDIA) or never (PoCL, for an image of a buffer), so meanwhile what is known is
+// not trusted until it has been checked. Others go at their release, because PoCL is slow to free an object
+// that has a callback.
 class memory_table {
  public:
   // Null unless the application is known to hold the object.
@@ -48,6 +48,11 @@ class memory_table {
     if (found == entries_.end() || found->second.references == 0) return nullptr;
     recent_memories::note(memory, &*found->second.state);
     return &*found->second.state;
+  }
+
+  bool has(cl_mem memory) {
+    const std::lock_guard lock{mutex_};
+    return entries_.contains(memory);
   }
 
   // For an object that the driver has just made.
@@ -201,6 +206,7 @@ cl_int CL_API_CALL memory_info(cl_mem memory, cl_mem_info name, std::size_t capa
                                std::size_t* size_ret) {
   const cl_int code = driver.clGetMemObjectInfo(memory, name, capacity, value, size_ret);
   if (code != CL_SUCCESS || name != CL_MEM_FLAGS || value == nullptr) return code;
+  if (!memories().has(memory)) return code;  // it may be ending, and so is not adopted
   const memory_state* const known = find_memory(memory);
   if (known == nullptr || known->hidden_flags == 0) return code;
   cl_mem_flags flags = known->facts.memory.flags | known->hidden_flags;
@@ -238,11 +244,6 @@ cltx::image_facts describe_image(cl_mem image) noexcept {
 void install_memory_queries(cl_icd_dispatch& table) {
   table.clGetMemObjectInfo = memory_info;
   table.clRetainMemObject = retain_memory;
-  // Callbacks run latest first, so the application's comes before the layer's.
-  table.clSetMemObjectDestructorCallback = [](cl_mem memory, auto callback, void* user_data) {
-    keep_until_end(memory);
-    return driver.clSetMemObjectDestructorCallback(memory, callback, user_data);
-  };
 }
 
 }  // namespace layer

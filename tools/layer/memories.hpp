@@ -62,10 +62,7 @@ inline memory_state* find_memory(cl_mem memory) noexcept {
 // These need no memory. An invalid handle has type 0.
 cltx::image_facts describe_image(cl_mem image) noexcept;
 
-inline cltx::memory_facts describe(cl_mem memory) noexcept {
-  const memory_state* const recent = recent_memories::find(memory);
-  return recent != nullptr ? recent->facts.memory : describe_image(memory).memory;
-}
+inline cltx::memory_facts describe(cl_mem memory) noexcept { return describe_image(memory).memory; }
 
 // For an object that the driver has just made; false if it cannot be tracked.
 bool track(cl_mem memory, cl_mem_flags hidden_flags = 0) noexcept;

@@ -1,6 +1,8 @@
 // What the layer knows of the application's handles.
 #pragma once
 
+#include "driver.hpp"
+
 #include <cstddef>
 #include <map>
 #include <memory>
@@ -73,7 +75,7 @@ class registry {
     std::size_t references = 1;
   };
 
-  std::mutex mutex_;
+  brief_mutex mutex_;
   std::map<Handle, entry> entries_;  // among a few queues, quicker than hashing
 };
 
