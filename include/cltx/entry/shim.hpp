@@ -30,7 +30,7 @@ template <class Kind, class Call>
 using own_arguments = decltype(arguments_of(&Kind::template run<Call>));
 
 template <class Kind, class Adapter>
-CLTX_INLINE inline cl_int enqueue(Adapter& adapter, submission<handles_of<Adapter>> envelope, cl_uint count,
+CLTX_INLINE inline cl_int enqueue(Adapter& adapter, submission<handles_of<Adapter>>&& envelope, cl_uint count,
                                   const event_handle<Adapter>* wait_list, mapping& mapped, auto... own) {
   if (const cl_int code = announce(adapter, envelope); code != CL_SUCCESS) return code;
   const queue_facts& facts = enqueue_call<Adapter>::describe(adapter, envelope.queue);
