@@ -112,15 +112,16 @@ TEST_CASE("an upload is streamed, unless many threads can leave it in the shared
   CHECK(!upload(zen5, residence::shared_cache, 16));
   CHECK(!tactics_for(xeon, residence::shared_cache, dma::none, 16).demote_destination);
 
-  const auto streams_on = [](std::size_t threads) {
+  const auto streams_on = [](std::size_t threads, std::size_t size) {
     test::dice dice{7};
     test::executed = {};
     const test::trial<> trial{xeon, test::loops::emulated, {threads}, dma::reads_destination};
-    REQUIRE(trial.is_right(dice, row_of(MiB), {}));
+    REQUIRE(trial.is_right(dice, row_of(size), {}));
     return test::executed.streams;
   };
-  CHECK(streams_on(8) > 0);
-  CHECK(streams_on(16) == 0);
+  CHECK(streams_on(8, MiB) == MiB / cltx::cache_line);
+  CHECK(streams_on(16, MiB) == 0);
+  CHECK(streams_on(16, 8 * MiB) == 4 * MiB / cltx::cache_line);
 }
 
 TEST_CASE("a design that is not in the table is treated as any other") {

@@ -107,6 +107,12 @@ constexpr tactics tactics_for(const machine& cpu, residence where, dma next, std
           .dodge_aliasing = core.streams_stall_loads};
 }
 
+// Whether each of `parts` is halved, and one half streamed instead of demoted.
+constexpr bool streams_half(const machine& cpu, const tactics& how, byte_region region, std::size_t parts) {
+  return how.demote_destination &&
+         region.volume() / parts >= cpu.core_cache / tuning::long_upload_parts_in_core_cache;
+}
+
 // For a transfer of less than small_effort.
 constexpr tactics small_tactics(const machine& cpu, const copy_plan&, dma next) {
   return tactics_for(cpu, residence::core_cache, next);

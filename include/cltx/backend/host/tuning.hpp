@@ -110,6 +110,9 @@ inline constexpr std::size_t download_parts = 2;
 // The streaming stores of this many threads take the memory's bandwidth from an upload's DMA, so they leave
 // their lines in the L3 instead. Fewer threads could not keep up with the link that way.
 inline constexpr std::size_t least_demoting_threads = 14;
+// Parts this large, of which an L2 holds so many or fewer, come from an upload whose source is in no cache.
+// Demoting all of them would leave the link waiting for the threads, so half are streamed.
+inline constexpr std::size_t long_upload_parts_in_core_cache = 4;
 
 // ---- Streaming, in quarters of the usable L3
 
