@@ -153,8 +153,12 @@ class contestant {
     using namespace std::chrono_literals;
     const double time = current.first_command();
     // The layer leaves a command to the driver while it builds its kernels, so they are what must be checked.
-    if (!choice.layer.empty()) await_calm(30ms, 10s);
-    if (!current.verify()) throw std::runtime_error{"wrong bytes"};
+    // It begins to build those for batches only once the others have taken a command.
+    const int checks = choice.layer.empty() ? 1 : 2;
+    for (int check = 0; check < checks; ++check) {
+      if (!choice.layer.empty()) await_calm(30ms, 10s);
+      if (!current.verify()) throw std::runtime_error{"wrong bytes"};
+    }
     return time;
   }
 
