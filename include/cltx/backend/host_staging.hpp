@@ -53,7 +53,7 @@ constexpr std::size_t piece_size(const host_transfer& transfer, std::size_t slot
 
 // Whether a download's slots are more than the cores' caches would keep.
 constexpr bool is_long_download(const host_transfer& transfer, std::size_t ring_size) {
-  constexpr std::size_t cached = std::size_t{32} << 20;
+  constexpr std::size_t cached = std::size_t{16} << 20;
   return std::min(transfer.region.volume(), ring_size) > cached;
 }
 

@@ -75,6 +75,11 @@ TEST_CASE("threads share only what pays for them") {
   CHECK(count_parts(zen3, 512 * MiB, 16) == 128);
   CHECK(count_parts(zen3, 512 * MiB, 1) == 1);
   CHECK(count_parts(zen3, 512 * MiB, 0) == 1);
+  CHECK(count_parts_for(dma::none, {MiB}, 16) == 16);
+  CHECK(count_parts_for(dma::reads_destination, {MiB}, 16) == 8);
+  CHECK(count_parts_for(dma::reads_destination, {8, MiB}, 16) == 16);
+  CHECK(count_parts_for(dma::overwrites_source_later, {MiB}, 16) == 32);
+  CHECK(count_parts_for(dma::overwrites_source_later, {MiB}, 1) == 1);
 }
 
 TEST_CASE("each core design gets its own tactics") {
@@ -98,30 +103,6 @@ TEST_CASE("each core design gets its own tactics") {
   CHECK(!tactics_for(xeon, core_cache, dma::overwrites_source_later).demote_source);
   CHECK(tactics_for(xeon, core_cache, dma::overwrites_source_later).stream);
   CHECK(!tactics_for(zen5, core_cache, dma::overwrites_source).demote_source);
-}
-
-TEST_CASE("an upload is streamed, unless many threads can leave it in the shared cache") {
-  const auto upload = [](machine cpu, residence where, std::size_t threads) {
-    const tactics how = tactics_for(cpu, where, dma::reads_destination, threads);
-    CHECK(how.stream != how.demote_destination);
-    return how.demote_destination;
-  };
-  CHECK(upload(xeon, residence::shared_cache, 16));
-  CHECK(!upload(xeon, residence::shared_cache, 8));
-  CHECK(!upload(xeon, residence::memory, 16));
-  CHECK(!upload(zen5, residence::shared_cache, 16));
-  CHECK(!tactics_for(xeon, residence::shared_cache, dma::none, 16).demote_destination);
-
-  const auto streams_on = [](std::size_t threads, std::size_t size) {
-    test::dice dice{7};
-    test::executed = {};
-    const test::trial<> trial{xeon, test::loops::emulated, {threads}, dma::reads_destination};
-    REQUIRE(trial.is_right(dice, row_of(size), {}));
-    return test::executed.streams;
-  };
-  CHECK(streams_on(8, MiB) == MiB / cltx::cache_line);
-  CHECK(streams_on(16, MiB) == 0);
-  CHECK(streams_on(16, 8 * MiB) == 4 * MiB / cltx::cache_line);
 }
 
 TEST_CASE("a design that is not in the table is treated as any other") {

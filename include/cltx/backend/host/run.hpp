@@ -11,11 +11,6 @@
 CLTX_BEGIN_NAMESPACE
 namespace host::detail {
 
-// A slot of a staging ring is packed.
-inline void demote_slot(const std::byte* start, std::size_t size) {
-  for (std::size_t at = 0; at < size; at += cache_line) demote(start + at);
-}
-
 template <class Loops = native_loops>
 CLTX_INLINE inline void run(const copy_plan& plan, const std::byte* from, std::byte* to, tactics how) {
   const byte_region region = plan.region;
@@ -23,8 +18,9 @@ CLTX_INLINE inline void run(const copy_plan& plan, const std::byte* from, std::b
   from += plan.source.offset;
   to += plan.destination.offset;
   Loops::move({region, from, plan.source.pitch, to, plan.destination.pitch, how}, no_period);
-  if (how.demote_source) demote_slot(from, region.volume());
-  if (how.demote_destination) demote_slot(to, region.volume());
+  // The source is a slot, which is packed.
+  if (how.demote_source)
+    for (std::size_t at = 0; at < region.volume(); at += cache_line) demote(from + at);
 }
 
 // Fills each row with copies of a tile that holds whole patterns and is no longer than a row.

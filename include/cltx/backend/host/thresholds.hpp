@@ -80,37 +80,35 @@ constexpr std::size_t count_parts(const machine& cpu, std::size_t effort, std::s
   return tuning::balancing_parts_per_thread * threads;
 }
 
+// The same for a piece of a staged transfer.
+constexpr std::size_t count_parts_for(dma next, byte_region region, std::size_t usual) {
+  if (usual > 1 && next == dma::overwrites_source_later) return usual * tuning::download_parts;
+  if (next == dma::reads_destination && region.width >= tuning::shortest_string)
+    return cltx::detail::smaller(usual, tuning::most_upload_parts);
+  return usual;
+}
+
 struct tactics {
   isa vectors;
   bool prefetch_source, prefetch_destination, stream;
   bool copy_with_strings, fill_with_strings;  // for long rows
-  bool demote_source, demote_destination;
+  bool demote_source;
   bool dodge_aliasing;  // when streaming
 };
 
-constexpr tactics tactics_for(const machine& cpu, residence where, dma next, std::size_t threads = 1) {
+constexpr tactics tactics_for(const machine& cpu, residence where, dma next) {
   const tuning::core& core = tuning::of(cpu.design);
-  const bool uploads = next == dma::reads_destination;
-  const bool uploads_from_cache = uploads && core.demotes_lines && where != residence::memory &&
-                                  threads >= tuning::least_demoting_threads;
   const bool nearby = where == residence::core_cache;
   const bool vectors_fill_faster = nearby && core.fills_nearby_with_avx512 && cpu.vectors >= isa::avx512;
   return {.vectors = cpu.vectors,
           .prefetch_source = !nearby,
           .prefetch_destination = !nearby && where >= core.prefetch_destination_from,
-          .stream = where == residence::memory || (uploads && !uploads_from_cache) ||
+          .stream = where == residence::memory || next == dma::reads_destination ||
                     next == dma::overwrites_source_later,
           .copy_with_strings = core.copies_with_strings,
           .fill_with_strings = !vectors_fill_faster,
           .demote_source = core.demotes_lines && next == dma::overwrites_source,
-          .demote_destination = uploads_from_cache,
           .dodge_aliasing = core.streams_stall_loads};
-}
-
-// Whether each of `parts` is halved, and one half streamed instead of demoted.
-constexpr bool streams_half(const machine& cpu, const tactics& how, byte_region region, std::size_t parts) {
-  return how.demote_destination &&
-         region.volume() / parts >= cpu.core_cache / tuning::long_upload_parts_in_core_cache;
 }
 
 // For a transfer of less than small_effort.

@@ -16,14 +16,10 @@ template <class Loops>
 CLTX_OUTLINE void transfer_in_parts(const machine& cpu, const executor auto& threads, const auto& plan,
                                     dma next, auto*... operands) {
   const residence where = residence_of(cpu, plan);
-  const std::size_t available = threads.concurrency();
-  std::size_t parts = count_parts(cpu, effort(plan), available);
-  const tactics usual = tactics_for(cpu, where, next, cltx::detail::smaller(parts, available));
-  if (parts > 1 && next == dma::overwrites_source_later) parts *= tuning::download_parts;
-  const bool alternates = streams_half(cpu, usual, plan.region, parts);
-  if (alternates) parts *= 2;
+  const std::size_t parts =
+      count_parts_for(next, plan.region, count_parts(cpu, effort(plan), threads.concurrency()));
   const auto run_part = [&](std::size_t index) {
-    tactics how = alternates && index % 2 == 1 ? tactics_for(cpu, where, next) : usual;
+    tactics how = tactics_for(cpu, where, next);
     if (stays_cached(cpu, plan, index, parts)) how.stream = false;
     run<Loops>(part(plan, index, parts), operands..., how);
   };

@@ -107,12 +107,9 @@ inline constexpr std::size_t balancing_parts_per_thread = 8;
 // For each part of another transfer. No core has a long download's bytes, and one slow thread stalls the
 // ring.
 inline constexpr std::size_t download_parts = 2;
-// The streaming stores of this many threads take the memory's bandwidth from an upload's DMA, so they leave
-// their lines in the L3 instead. Fewer threads could not keep up with the link that way.
-inline constexpr std::size_t least_demoting_threads = 14;
-// Parts this large, of which an L2 holds so many or fewer, come from an upload whose source is in no cache.
-// Demoting all of them would leave the link waiting for the threads, so half are streamed.
-inline constexpr std::size_t long_upload_parts_in_core_cache = 4;
+// For an upload of long rows. These outrun the link, and more would take the memory's bandwidth from its DMA.
+// Demoting the lines to the L3 instead is a tenth faster on some hosts, and four times slower on others.
+inline constexpr std::size_t most_upload_parts = 8;
 
 // ---- Streaming, in quarters of the usable L3
 
