@@ -4,9 +4,11 @@
 #include <cltx/backend/blit/opencl/command.hpp>
 
 #include <CL/cl_icd.h>
-#include <boost/smart_ptr/detail/spinlock.hpp>
 
+#include <atomic>
+#include <chrono>
 #include <exception>
+#include <thread>
 
 namespace layer {
 
@@ -36,8 +38,23 @@ bool attempt(const auto& action) noexcept {
 
 // For a lock that every transfer takes, and that is seldom wanted by two threads. It needs one atomic
 // operation, where a std::mutex needs two.
-struct brief_mutex : boost::detail::spinlock {
-  brief_mutex() : spinlock BOOST_DETAIL_SPINLOCK_INIT {}
+class brief_mutex {
+ public:
+  void lock() {
+    while (is_held_.test_and_set(std::memory_order_acquire)) wait_until_free();
+  }
+  void unlock() { is_held_.clear(std::memory_order_release); }
+
+ private:
+  // In the end it sleeps, since the holder may need this core.
+  void wait_until_free() const {
+    constexpr int looks_before_sleeping = 1000;
+    for (int look = 0; look < looks_before_sleeping; ++look)
+      if (!is_held_.test(std::memory_order_relaxed)) return;
+    std::this_thread::sleep_for(std::chrono::microseconds{1});
+  }
+
+  std::atomic_flag is_held_;
 };
 
 // Never destroyed, since the driver may call back while the process exits.
