@@ -1,6 +1,7 @@
 // The memory's bandwidth on all cores, measured with none of cltx's code.
 #pragma once
 
+#include <pthread.h>
 #include <sched.h>
 
 #include <array>
@@ -58,18 +59,23 @@ inline constexpr std::array bandwidth_probes{
 #endif
 };
 
+// Each thread is pinned, since a new one may stay on its parent's core for as long as a probe takes.
 inline void on_all_cores(const bandwidth_probe& probe, const std::byte* source, std::byte* destination,
                          std::size_t size) {
   cpu_set_t allowed;
-  const bool known = sched_getaffinity(0, sizeof allowed, &allowed) == 0;
-  const std::size_t cores =
-      known ? static_cast<std::size_t>(CPU_COUNT(&allowed)) : std::thread::hardware_concurrency();
+  if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return probe.run(source, destination, size);
   constexpr std::size_t page = 4096;
-  const std::size_t share = size / cores / page * page;
-  std::vector<std::jthread> others;
-  for (std::size_t core = 1; core < cores; ++core)
-    others.emplace_back(probe.run, source + core * share, destination + core * share, share);
-  probe.run(source, destination, share);
+  const std::size_t share = size / static_cast<std::size_t>(CPU_COUNT(&allowed)) / page * page;
+  std::vector<std::jthread> threads;
+  for (std::size_t core = 0; core < CPU_SETSIZE; ++core) {
+    if (!CPU_ISSET(core, &allowed)) continue;
+    threads.emplace_back(probe.run, source + threads.size() * share, destination + threads.size() * share,
+                         share);
+    cpu_set_t own;
+    CPU_ZERO(&own);
+    CPU_SET(core, &own);
+    pthread_setaffinity_np(threads.back().native_handle(), sizeof own, &own);
+  }
 }
 
 }  // namespace bench
