@@ -35,11 +35,15 @@ struct thresholds {
   threshold deferred = threshold::never();  // the same without blocking, which must also pay for a thread
   threshold pinned = threshold::never();
   threshold image_kernels = threshold::never();
-  threshold native = threshold::never();
+  threshold native_rect = threshold::never();
+  // Threads are all that these gain from, and afterwards they spin on cores that the next kernel wants.
+  threshold native_contiguous = threshold::never();
 
   static thresholds of(fast_path path) {
     const bool forced = current_settings.backend != backend_choice::automatic;
-    if (path == fast_path::host) return {.native = forced ? threshold{} : threshold{1024 * KiB, 4096}};
+    if (path == fast_path::host && forced) return {.native_rect = {}, .native_contiguous = {}};
+    if (path == fast_path::host)
+      return {.native_rect = {1024 * KiB, 4096}, .native_contiguous = {8192 * KiB, SIZE_MAX}};
     if (path == fast_path::none) return {};
     if (forced) return {{}, {}, {}, {}, {}};
     return {.on_device = {},
@@ -84,7 +88,7 @@ struct engine {
 
   policy policy_from(cltx::blit::threshold pageable) {
     return policy{blit_backend{launcher, {least.on_device, pageable, least.pinned}, cpu()},
-                  native_backend{native, least.native}, driver_backend{}};
+                  native_backend{native, least.native_rect, least.native_contiguous}, driver_backend{}};
   }
 };
 

@@ -19,10 +19,12 @@ class native_backend {
   using handle = cl_mem;
   using completion = cltx::blit::opencl_completion;
 
-  native_backend(native_abilities able, cltx::blit::threshold least) : able_{able}, least_{least} {}
+  native_backend(native_abilities able, cltx::blit::threshold rect, cltx::blit::threshold contiguous)
+      : able_{able}, rect_{rect}, contiguous_{contiguous} {}
 
   [[nodiscard]] cltx::outcome suits(const auto& plan, const auto&... /*operands*/) const {
-    if (least_.reached_by(plan.region)) return cltx::outcome::accept();
+    const cltx::blit::threshold& least = plan.region.height > 1 ? rect_ : contiguous_;
+    if (least.reached_by(plan.region)) return cltx::outcome::accept();
     return cltx::outcome::decline("the transfer is too small to gain, or the device is no CPU");
   }
 
@@ -79,7 +81,7 @@ class native_backend {
   }
 
   native_abilities able_;
-  cltx::blit::threshold least_;
+  cltx::blit::threshold rect_, contiguous_;
 };
 
 }  // namespace layer
