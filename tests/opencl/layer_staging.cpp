@@ -156,17 +156,19 @@ TEST_CASE_METHOD(fixture, "a later fill does not overtake a blocking read that w
 }
 
 TEST_CASE_METHOD(fixture, "a read whose user event fails moves nothing, and says so", "[layer]") {
-  const device_bytes video{*this, device_bytes::buffer};
-  REQUIRE(video.write(byte_vector(size, 1), CL_TRUE) == CL_SUCCESS);
+  constexpr std::size_t taken = 2 * size;  // by the layer on a CPU too
+  const auto video = buffer_of(byte_vector(taken, 1));
   const event gate = user_event();
+  cl_event awaited = gate.get();
+  byte_vector received(taken);
   const std::jthread failer{[&] {
     std::this_thread::sleep_for(50ms);
-    clSetUserEventStatus(gate.get(), CL_OUT_OF_RESOURCES);
+    clSetUserEventStatus(awaited, CL_OUT_OF_RESOURCES);
   }};
-  byte_vector received(size);
-  CHECK(video.read(received, CL_TRUE, {gate.get()}) == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+  CHECK(clEnqueueReadBuffer(q, video.get(), CL_TRUE, 0, taken, received.data(), 1, &awaited, nullptr) ==
+        CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
   clFinish(q);
-  CHECK(test::first_difference(received, byte_vector(size)) == -1);
+  CHECK(test::first_difference(received, byte_vector(taken)) == -1);
 }
 
 TEST_CASE_METHOD(fixture, "ten thousand queued transfers hold no staging memory", "[layer]") {
