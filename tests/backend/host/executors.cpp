@@ -134,36 +134,38 @@ TEST_CASE("the caller runs what oneTBB leaves undone when it fails to start a th
 }
 
 TEST_CASE("callers at the same time, and one in a smaller arena, each have their tasks run once") {
-  CHECK(status_of([] {
-          const auto keep_running = [] {
-            for (int round = 0; round < 200; ++round) run_tasks<tbb_executor>();
-          };
-          const std::jthread first{keep_running}, second{keep_running};
-          tbb::task_arena{1}.execute([] {
-            const std::thread::id caller = std::this_thread::get_id();
-            tbb_executor::for_each(100, [caller](std::size_t) {
-              std::this_thread::sleep_for(std::chrono::microseconds{100});
-              if (std::this_thread::get_id() != caller) std::_Exit(1);
-            });
-          });
-        }) == 0);
+  const auto call_from_three_threads = [] {
+    const auto keep_running = [] {
+      for (int round = 0; round < 200; ++round) run_tasks<tbb_executor>();
+    };
+    const std::jthread first{keep_running}, second{keep_running};
+    tbb::task_arena{1}.execute([] {
+      const std::thread::id caller = std::this_thread::get_id();
+      tbb_executor::for_each(100, [caller](std::size_t) {
+        std::this_thread::sleep_for(std::chrono::microseconds{100});
+        if (std::this_thread::get_id() != caller) std::_Exit(1);
+      });
+    });
+  };
+  CHECK(status_of(call_from_three_threads) == 0);
 }
 
 TEST_CASE("oneTBB can be finalized after one caller's transfers, or once the common arena is released") {
-  CHECK(status_of([] {
-          tbb::task_scheduler_handle pool{tbb::attach{}};
-          run_tasks<tbb_executor>();
-          tbb::finalize(pool);
-        }) == 0);
-  CHECK(status_of([] {
-          tbb::task_scheduler_handle pool{tbb::attach{}};
-          for (int caller = 0; caller < 2; ++caller) {
-            run_tasks<tbb_executor>();
-            std::thread{run_tasks<tbb_executor>}.join();
-          }
-          tbb_executor::release_arena();
-          tbb::finalize(pool);
-        }) == 0);
+  const auto with_one_caller = [] {
+    tbb::task_scheduler_handle pool{tbb::attach{}};
+    run_tasks<tbb_executor>();
+    tbb::finalize(pool);
+  };
+  const auto with_two_callers = [] {
+    tbb::task_scheduler_handle pool{tbb::attach{}};
+    run_tasks<tbb_executor>();
+    std::thread{run_tasks<tbb_executor>}.join();
+    run_tasks<tbb_executor>();
+    tbb_executor::release_arena();
+    tbb::finalize(pool);
+  };
+  CHECK(status_of(with_one_caller) == 0);
+  CHECK(status_of(with_two_callers) == 0);
 }
 
 TEST_CASE("a cancelled task group of the caller's does not cancel a transfer") {
