@@ -77,8 +77,8 @@ void run_without_memory() {
 template <class Executor>
 void run_with_only_stacks() {
   {
-    std::vector<std::jthread> earlier;
-    for (unsigned i = 0; i < std::thread::hardware_concurrency(); ++i) earlier.emplace_back([] {});
+    std::vector<std::jthread> earlier(std::thread::hardware_concurrency());
+    for (std::jthread& each : earlier) each = std::jthread{[] {}};
   }
   run_without_memory<Executor>();
 }
