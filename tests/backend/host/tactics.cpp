@@ -121,6 +121,7 @@ TEST_CASE("each shape reaches the instructions that are meant for it") {
   constexpr machine no_cache{isa::avx512, 0, 0, 0, core_design::intel};
   CHECK(instructions_for(xeon, rows_of(3, 1600, 4, 3)).permutations == 100);
   CHECK(instructions_for(xeon, rows_of(3, 1600, 3, 4)).permutations == 100);
+  CHECK(instructions_for(xeon, rows_of(3, 16000, 4, 3)).permutations == 1000);  // with prefetching
   CHECK(instructions_for(xeon, rows_of(12, 1600, 32, 12)).permutations == 800);
   CHECK(instructions_for(xeon, rows_of(12, 1600, 12, 32)).permutations == 0);
   CHECK(instructions_for(xeon, row_of(64 * KiB)).string_copies == 1);

@@ -164,6 +164,8 @@ inline constexpr std::size_t least_shuffled_height = 8;
 // For each vector. On Intel's cores, two rows do not pay for a store with holes in it.
 inline constexpr std::size_t least_gathered_rows = 2;
 inline constexpr std::size_t least_scattered_rows = 3;
+// In vectors. Fewer fit the L1, where hints would add half to their time.
+inline constexpr std::size_t least_hinted_vectors = 512;
 
 }  // namespace tuning
 }  // namespace host
