@@ -179,12 +179,11 @@ class report {
 std::size_t enter_turns(const settings& s, const std::vector<workload>& workloads,
                         const std::vector<contender>& contenders, arena& memory) {
   std::size_t turns = 0;
+  // Of timing, and of warming up before it: the L3 takes several repeats to hold megabytes again.
+  const double seconds = 0.001 * static_cast<double>(s.rounds);
   // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what is registered
   const auto enter = [&](const std::string& key, auto turn) {
-    benchmark::RegisterBenchmark(key.c_str(), turn)
-        ->UseRealTime()
-        ->MinTime(0.001 * static_cast<double>(s.rounds))
-        ->MinWarmUpTime(0.0005);
+    benchmark::RegisterBenchmark(key.c_str(), turn)->UseRealTime()->MinTime(seconds)->MinWarmUpTime(seconds);
     ++turns;
   };
   for (std::size_t i = 0; i < workloads.size(); ++i) {
