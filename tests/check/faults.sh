@@ -37,8 +37,9 @@ finds unmaps_anyway refused.after_refusal/clEnqueueUnmapMemObject --rule 'wait_l
 [ "$(grep -c 'clEnqueueUnmapMemObject(' unmaps_anyway.txt)" -eq 2 ] # the invalid call, and the one that fails
 
 # The run goes on after a crash or a hang, which is one finding.
-finds crashes memory.invalid/$copy --rule 'memory.*' --json crashes.json
+finds crashes memory.invalid/$copy --rule 'memory.*' --json crashes.json --junit crashes.xml
 grep 'Findings: 1\.' crashes.txt
+[ "$(grep -l 'driver 1_beta__' crashes.json crashes.xml memory.invalid.c | wc -l)" -eq 3 ]
 grep -A2 '"memory.wrong_type"' crashes.json | grep '"failed": 0'
 finds hangs memory.invalid/$copy --rule 'memory.*' --timeout 2
 grep 'got *a hang' hangs.txt

@@ -68,6 +68,17 @@ static cl_int CL_API_CALL unmap(cl_command_queue queue, cl_mem memory, void* map
   return code;
 }
 
+// With every fault, the driver's version is text that would break a C comment, JSON and XML.
+static cl_int CL_API_CALL device_info(cl_device_id device, cl_device_info name, size_t capacity, void* value,
+                                      size_t* size) {
+  static const char version[] = "1\nbeta\a\xe9";
+  if (name != CL_DRIVER_VERSION) return next->clGetDeviceInfo(device, name, capacity, value, size);
+  if (value != NULL && capacity < sizeof version) return CL_INVALID_VALUE;
+  for (size_t i = 0; value != NULL && i < sizeof version; ++i) ((char*)value)[i] = version[i];
+  if (size != NULL) *size = sizeof version;
+  return CL_SUCCESS;
+}
+
 __attribute__((visibility("default"))) cl_int CL_API_CALL clGetLayerInfo(cl_layer_info name, size_t capacity,
                                                                          void* value, size_t* size) {
   const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
@@ -88,6 +99,7 @@ __attribute__((visibility("default"))) cl_int CL_API_CALL clInitLayer(cl_uint en
   table.clEnqueueMapBuffer = map;
   table.clEnqueueUnmapMemObject = unmap;
   table.clFinish = finish;
+  table.clGetDeviceInfo = device_info;
   *own_entries = sizeof table / sizeof(void*);
   *own_table = &table;
   return CL_SUCCESS;

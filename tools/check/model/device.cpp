@@ -2,6 +2,7 @@
 
 #include "common/opencl_client.hpp"
 
+#include <cctype>
 #include <cstdio>
 
 namespace checker {
@@ -64,6 +65,9 @@ device_facts query_device(cl_device_id device) {
   fmt::format_to_n(facts.name.data(), facts.name.size() - 1, "{}: {}, driver {}",
                    client::text_info(clGetPlatformInfo, platform, CL_PLATFORM_NAME),
                    device_text(device, CL_DEVICE_NAME), device_text(device, CL_DRIVER_VERSION));
+  // The name goes into C comments, JSON and XML, which a line break or a stray byte would spoil.
+  for (char& letter : facts.name)
+    if (letter != '\0' && std::isprint(static_cast<unsigned char>(letter)) == 0) letter = '_';
   cl_uint major = 0, minor = 0;
   std::sscanf(device_text(device, CL_DEVICE_VERSION).c_str(), "OpenCL %u.%u", &major, &minor);
   facts.version = CL_MAKE_VERSION(major, minor, 0);

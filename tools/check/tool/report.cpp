@@ -161,10 +161,8 @@ std::string json_report(const survey& done) {
   for (const auto& [reason, names] : done.skipped)
     json_object_set_new(skipped, reason.c_str(), json_list(names));
 
-  // A name that is not UTF-8 becomes null.
-  json_t* const all =
-      json_pack("{so? sf so so so}", "device", json_string(done.device.name.data()), "seconds",
-                done.duration.count(), "groups", groups, "rules", rules, "skipped", skipped);
+  json_t* const all = json_pack("{ss sf so so so}", "device", done.device.name.data(), "seconds",
+                                done.duration.count(), "groups", groups, "rules", rules, "skipped", skipped);
   const std::unique_ptr<char, decltype(&std::free)> text{json_dumps(all, JSON_INDENT(1)), std::free};
   json_decref(all);
   if (!text) throw std::bad_alloc{};
