@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 
 file(STRINGS include/cltx/version.h version REGEX "^#define CLTX_VERSION_(MAJOR|MINOR|PATCH) ")
 list(TRANSFORM version REPLACE ".* " "")

@@ -63,8 +63,8 @@ void read_settings(int argc, char** argv, settings& s) {
       {"access-flags", nullptr, "rects on read-only and write-only buffers",
        [&](auto&) { s.selected.add(access_flag_workloads()); }},
   };
-  std::ranges::copy(s.selected.flags(), std::back_inserter(flags));
-  std::ranges::copy(s.files.flags(), std::back_inserter(flags));
+  flags.append_range(s.selected.flags());
+  flags.append_range(s.files.flags());
   parse_options(argc, argv, "Times OpenCL transfers on cltx and on other runtimes, after checking the bytes.",
                 flags);
   if (s.subject.icd.empty() && s.subject.layer.empty()) s.subject.icd = own_library("libcltx_icd.so");

@@ -92,8 +92,8 @@ void read_settings(int argc, char** argv, settings& s) {
       {"with-c", nullptr, "also time the C interface", [&](auto&) { s.with_c = true; }},
       {"quick", nullptr, "fewer samples", [&](auto&) { s.rounds = 3; }},
   };
-  std::ranges::copy(s.selected.flags(), std::back_inserter(flags));
-  std::ranges::copy(s.files.flags(), std::back_inserter(flags));
+  flags.append_range(s.selected.flags());
+  flags.append_range(s.files.flags());
   parse_options(argc, argv, "Times the host backend beside a memcpy for each row, after checking the bytes.",
                 flags);
 }
@@ -105,7 +105,7 @@ std::vector<contender> choose_contenders(const settings& s) {
   all.push_back({"memcpy", memcpy_volume, role::yardstick});
   if (s.with_c) all.push_back(through_c(s.machine));
   for (contender rival : s.rivals) {
-    while (std::ranges::count(all, rival.name, &contender::name) != 0)
+    while (std::ranges::contains(all, rival.name, &contender::name))
       rival.name += "'";  // times are kept by name
     all.push_back(rival);
   }

@@ -44,7 +44,7 @@ class selection {
   }
 
   void add(const std::vector<workload>& more) {
-    chosen_.insert(chosen_.end(), more.begin(), more.end());
+    chosen_.append_range(more);
     named_ = true;
   }
 
@@ -82,7 +82,7 @@ class selection {
 
   [[nodiscard]] std::vector<workload> with_drawn(std::size_t count) const {
     std::vector<workload> all = chosen_;
-    std::ranges::copy(drawn_workloads(seed_.value_or(1), count), std::back_inserter(all));
+    all.append_range(drawn_workloads(seed_.value_or(1), count));
     return all;
   }
 

@@ -128,7 +128,7 @@ inline std::vector<workload> extra_workloads() {
 inline std::vector<workload> access_flag_workloads() {
   using enum operation;
   std::vector<workload> all = standard_workloads();
-  std::ranges::copy(extra_workloads(), std::back_inserter(all));
+  all.append_range(extra_workloads());
   std::erase_if(all, [](const workload& work) { return work.what < copy_rect || work.what > write_rect; });
   all.push_back({"a million 4 B rows, write", write_rect, {4, MiB}, {}, {0, {16}}});
   all.push_back({"a million 4 B rows, read", read_rect, {4, MiB}, {0, {16}}});

@@ -3,6 +3,18 @@
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
+
+# The library stays C++20, for the runtimes that include it. The programs around it need more.
+set(least_version_GNU 16)
+set(least_version_Clang 22)
+if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS "${least_version_${CMAKE_CXX_COMPILER_ID}}")
+  message(FATAL_ERROR "cltx's tools, examples and tests need GCC ${least_version_GNU} or Clang ${least_version_Clang}, "
+                      "not ${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}. "
+                      "For the library alone, pass -DCLTX_BUILD_EXAMPLES=OFF in a new build directory.")
+endif()
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -85,7 +97,6 @@ if(CLI11_FOUND)
   add_library(cltx_command_line OBJECT EXCLUDE_FROM_ALL "${PROJECT_SOURCE_DIR}/tools/common/command_line.cpp")
   target_include_directories(cltx_command_line PUBLIC "${PROJECT_SOURCE_DIR}/tools")
   target_link_libraries(cltx_command_line PRIVATE CLI11::CLI11)
-  target_compile_features(cltx_command_line PRIVATE cxx_std_20)
   target_compile_options(cltx_command_line PRIVATE -O0 -fno-sanitize=all)
   # clang-tidy's analyser would otherwise spend half a minute inside CLI11, and report a leak there that is none.
   target_compile_options(cltx_command_line PRIVATE "${shallow_analysis}")

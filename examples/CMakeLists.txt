@@ -1,5 +1,8 @@
 add_subdirectory(runtime)
 
+# These stand for an adopter's code, so they keep to the oldest standards that the library serves.
+set(CMAKE_CXX_STANDARD 20)
+
 cltx_add_c_library(cltx_c)
 
 add_executable(from_c from_c.c)

@@ -16,9 +16,7 @@ struct _cl_context : icd::object<_cl_context, icd::kind::context, CL_INVALID_CON
 
   ~_cl_context() { on_destruction.run(this); }
 
-  [[nodiscard]] bool has(cl_device_id device) const {
-    return std::ranges::find(devices, device) != devices.end();
-  }
+  [[nodiscard]] bool has(cl_device_id device) const { return std::ranges::contains(devices, device); }
 
   struct svm_origin {
     cltx_pointer_kind kind;

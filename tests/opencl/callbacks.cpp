@@ -10,7 +10,7 @@
 
 namespace callbacks {
 
-using test::byte_vector, test::event_out, test::fixture;
+using test::byte_vector, test::fixture;
 using event = client::owned<cl_event>;
 
 // Each link is a fill, whose callback enqueues the next.
@@ -26,7 +26,7 @@ struct chain {
     --self.links_left;
     event filled;
     client::check(clEnqueueFillBuffer(self.queue, self.memory, &self.links_left, 4, 0, 4, 0, nullptr,
-                                      event_out{filled}));
+                                      std::out_ptr(filled)));
     client::check(clSetEventCallback(filled.get(), CL_COMPLETE, extend, user_data));
   }
 };
@@ -60,7 +60,8 @@ TEST_CASE_METHOD(fixture, "a callback that waits for the application holds up no
   const event gate = user_event();
   cl_event awaited = gate.get();
   event filled;
-  REQUIRE(clEnqueueFillBuffer(q, memory.get(), "a", 1, 0, 2, 1, &awaited, event_out{filled}) == CL_SUCCESS);
+  REQUIRE(clEnqueueFillBuffer(q, memory.get(), "a", 1, 0, 2, 1, &awaited, std::out_ptr(filled)) ==
+          CL_SUCCESS);
   REQUIRE(clEnqueueFillBuffer(q, memory.get(), "b", 1, 1, 1, 0, nullptr, nullptr) == CL_SUCCESS);
 
   std::mutex mutex;

@@ -7,7 +7,7 @@
 
 namespace events {
 
-using test::byte_vector, test::event_out, test::fixture, test::status_of, test::triple;
+using test::byte_vector, test::fixture, test::status_of, test::triple;
 using event = client::owned<cl_event>;
 
 constexpr cl_command_queue_properties out_of_order = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
@@ -32,14 +32,14 @@ TEST_CASE("a chain of commands waits, then runs in order, each with its own type
   };
   const auto list = [&](std::size_t i) { return i == 0 || order != 0 ? &previous : nullptr; };
   REQUIRE(clEnqueueFillBuffer(f.q, wide.get(), "r.ba", 4, 0, 4 * rows, waits(0), list(0),
-                              event_out{done[0]}) == CL_SUCCESS);
+                              std::out_ptr(done[0])) == CL_SUCCESS);
   REQUIRE(clEnqueueWriteBufferRect(f.q, wide.get(), CL_FALSE, triple{1}.data(), zero.data(), channel.data(),
                                    4, 0, 0, 0, green.data(), waits(1), list(1),
-                                   event_out{done[1]}) == CL_SUCCESS);
+                                   std::out_ptr(done[1])) == CL_SUCCESS);
   REQUIRE(f.copy_rect(wide.get(), narrow.get(), {{3, rows, 1}, {0, 4, 0}, {}}, waits(2), list(2),
-                      event_out{done[2]}) == CL_SUCCESS);
+                      std::out_ptr(done[2])) == CL_SUCCESS);
   REQUIRE(clEnqueueReadBuffer(f.q, narrow.get(), CL_FALSE, 0, result.size(), result.data(), waits(3), list(3),
-                              event_out{done[3]}) == CL_SUCCESS);
+                              std::out_ptr(done[3])) == CL_SUCCESS);
   std::promise<cl_int> called;
   REQUIRE(clSetEventCallback(done[3].get(), CL_COMPLETE, fulfil, &called) == CL_SUCCESS);
   clFlush(f.q);
@@ -78,9 +78,9 @@ TEST_CASE("on an out-of-order queue a command overtakes a waiting one, but not a
   cl_event awaited = gate.get();
   event free, held;
   REQUIRE(clEnqueueFillBuffer(f.q, memory.get(), "a", 1, 0, 2, 1, &awaited, nullptr) == CL_SUCCESS);
-  REQUIRE(clEnqueueFillBuffer(f.q, memory.get(), "c", 1, 2, 1, 0, nullptr, event_out{free}) == CL_SUCCESS);
+  REQUIRE(clEnqueueFillBuffer(f.q, memory.get(), "c", 1, 2, 1, 0, nullptr, std::out_ptr(free)) == CL_SUCCESS);
   REQUIRE(clEnqueueBarrierWithWaitList(f.q, 0, nullptr, nullptr) == CL_SUCCESS);
-  REQUIRE(clEnqueueFillBuffer(f.q, memory.get(), "b", 1, 1, 1, 0, nullptr, event_out{held}) == CL_SUCCESS);
+  REQUIRE(clEnqueueFillBuffer(f.q, memory.get(), "b", 1, 1, 1, 0, nullptr, std::out_ptr(held)) == CL_SUCCESS);
   if (client::text_info(clGetDeviceInfo, f.id, CL_DEVICE_VENDOR) == "cltx")
     CHECK(clWaitForEvents(1, std::array{free.get()}.data()) == CL_SUCCESS);
   CHECK(status_of(held.get()) > CL_RUNNING);
@@ -96,7 +96,8 @@ TEST_CASE_METHOD(fixture, "a dependency that fails stops its commands, and their
   cl_event awaited = gate.get(), unset = nullptr;
   event filled;
   std::promise<cl_int> called;
-  REQUIRE(clEnqueueFillBuffer(q, memory.get(), "a", 1, 0, 4, 1, &awaited, event_out{filled}) == CL_SUCCESS);
+  REQUIRE(clEnqueueFillBuffer(q, memory.get(), "a", 1, 0, 4, 1, &awaited, std::out_ptr(filled)) ==
+          CL_SUCCESS);
   REQUIRE(clSetEventCallback(filled.get(), CL_COMPLETE, fulfil, &called) == CL_SUCCESS);
   const std::jthread failer{[&] {
     std::this_thread::sleep_for(std::chrono::milliseconds{20});
@@ -140,11 +141,11 @@ TEST_CASE("on an out-of-order queue a marker follows all before it, and holds up
   cl_event early = early_gate.get(), late = late_gate.get();
   event first, second, listed, between, after;
   client::check(clEnqueueFillBuffer(f.q, memory.get(), "a", 1, 0, 1, 1, &early, nullptr));
-  client::check(clEnqueueMarkerWithWaitList(f.q, 0, nullptr, event_out{first}));
-  client::check(clEnqueueFillBuffer(f.q, memory.get(), "b", 1, 1, 1, 1, &late, event_out{between}));
-  client::check(clEnqueueMarkerWithWaitList(f.q, 0, nullptr, event_out{second}));
-  client::check(clEnqueueMarkerWithWaitList(f.q, 1, &late, event_out{listed}));
-  client::check(clEnqueueFillBuffer(f.q, memory.get(), "c", 1, 2, 1, 0, nullptr, event_out{after}));
+  client::check(clEnqueueMarkerWithWaitList(f.q, 0, nullptr, std::out_ptr(first)));
+  client::check(clEnqueueFillBuffer(f.q, memory.get(), "b", 1, 1, 1, 1, &late, std::out_ptr(between)));
+  client::check(clEnqueueMarkerWithWaitList(f.q, 0, nullptr, std::out_ptr(second)));
+  client::check(clEnqueueMarkerWithWaitList(f.q, 1, &late, std::out_ptr(listed)));
+  client::check(clEnqueueFillBuffer(f.q, memory.get(), "c", 1, 2, 1, 0, nullptr, std::out_ptr(after)));
   clSetUserEventStatus(late, CL_COMPLETE);
   CHECK(clWaitForEvents(3, std::array{between.get(), listed.get(), after.get()}.data()) == CL_SUCCESS);
   CHECK(status_of(first.get()) > CL_RUNNING);
@@ -160,9 +161,9 @@ TEST_CASE_METHOD(fixture, "a command that fails keeps its place in an in-order q
   cl_event slow = slow_gate.get(), bad = bad_gate.get();
   event failed, last;
   client::check(clEnqueueFillBuffer(q, memory.get(), "a", 1, 0, 2, 1, &slow, nullptr));
-  client::check(clEnqueueFillBuffer(q, memory.get(), "x", 1, 0, 3, 1, &bad, event_out{failed}));
+  client::check(clEnqueueFillBuffer(q, memory.get(), "x", 1, 0, 3, 1, &bad, std::out_ptr(failed)));
   clSetUserEventStatus(bad, -7);
-  client::check(clEnqueueFillBuffer(q, memory.get(), "b", 1, 1, 1, 0, nullptr, event_out{last}));
+  client::check(clEnqueueFillBuffer(q, memory.get(), "b", 1, 1, 1, 0, nullptr, std::out_ptr(last)));
   CHECK(status_of(bad) == -7);
   CHECK(status_of(last.get()) > CL_RUNNING);
   clSetUserEventStatus(slow, CL_COMPLETE);
@@ -200,7 +201,7 @@ TEST_CASE("nothing outlives the context") {
     const auto wide = f->buffer_of(byte_vector(4 * rows)), narrow = f->buffer(3 * rows);
     event copied;
     REQUIRE(f->copy_rect(wide.get(), narrow.get(), {{3, rows, 1}, {0, 4, 0}, {}}, 0, nullptr,
-                         event_out{copied}) == CL_SUCCESS);
+                         std::out_ptr(copied)) == CL_SUCCESS);
     CHECK(f->contents(narrow.get()).back() == 0);
   }
   f.reset();
@@ -218,12 +219,12 @@ void exercise(const fixture& f, cl_command_queue shared, cl_mem memory, std::siz
     event filled, copied, unmapped;
     cl_event awaited = gate.get();
     client::check(
-        clEnqueueFillBuffer(shared, scratch.get(), &round, 1, 0, size, 1, &awaited, event_out{filled}));
+        clEnqueueFillBuffer(shared, scratch.get(), &round, 1, 0, size, 1, &awaited, std::out_ptr(filled)));
     clFlush(shared);
     awaited = filled.get();
     client::check(clEnqueueCopyBufferRect(own.get(), scratch.get(), memory, triple{}.data(),
                                           triple{stripe}.data(), triple{4, size / 4, 1}.data(), 0, 0, 4, 0, 1,
-                                          &awaited, event_out{copied}));
+                                          &awaited, std::out_ptr(copied)));
     clFlush(own.get());
     clSetUserEventStatus(gate.get(), CL_COMPLETE);
     awaited = copied.get();
@@ -231,7 +232,7 @@ void exercise(const fixture& f, cl_command_queue shared, cl_mem memory, std::siz
         own.get(), memory, CL_TRUE, CL_MAP_WRITE, stripe, size, 1, &awaited, nullptr, nullptr));
     if (mapped == nullptr) return;
     ++mapped[size - 1];
-    client::check(clEnqueueUnmapMemObject(own.get(), memory, mapped, 0, nullptr, event_out{unmapped}));
+    client::check(clEnqueueUnmapMemObject(own.get(), memory, mapped, 0, nullptr, std::out_ptr(unmapped)));
     client::check(
         clEnqueueReadBuffer(own.get(), memory, CL_TRUE, stripe, size, read.data(), 0, nullptr, nullptr));
     right += read.front() == round && read.back() == round + 1 ? 1 : 0;

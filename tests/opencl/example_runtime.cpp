@@ -34,7 +34,7 @@ TEST_CASE_METHOD(fixture, "handles of the wrong kind are refused", "[example]") 
 TEST_CASE_METHOD(fixture, "a small command on the CPU is complete when its call returns", "[example]") {
   const auto memory = buffer(4096, CL_MEM_ALLOC_HOST_PTR);
   client::owned<cl_event> event;
-  REQUIRE(clEnqueueFillBuffer(q, memory.get(), "a", 1, 0, 4096, 0, nullptr, test::event_out{event}) ==
+  REQUIRE(clEnqueueFillBuffer(q, memory.get(), "a", 1, 0, 4096, 0, nullptr, std::out_ptr(event)) ==
           CL_SUCCESS);
   CHECK(test::status_of(event.get()) == CL_COMPLETE);
 }

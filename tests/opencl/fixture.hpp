@@ -24,15 +24,6 @@ inline cl_int status_of(cl_event event) {
   return client::info<cl_int>(clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
 }
 
-// Lets an owned event be an output argument.
-struct event_out {
-  client::owned<cl_event>& owner;
-  cl_event raw = nullptr;
-
-  ~event_out() { owner.reset(raw); }
-  operator cl_event*() { return &raw; }
-};
-
 struct fixture : client::device {
   explicit fixture(cl_command_queue_properties flags = 0, cl_device_id which = devices_under_test()[0])
       : client::device{which, flags, remember, this} {}

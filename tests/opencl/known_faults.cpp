@@ -27,7 +27,7 @@ TEST_CASE_METHOD(fixture, "rect reads") {
   CHECK(sentences.size() == 4);
   INFO(sentences.at(0));
   CHECK(sentences[0].starts_with("clEnqueueReadBufferRect: "));
-  CHECK(sentences[0].find("byte 16 of buffer, which has 15") != std::string::npos);
+  CHECK(sentences[0].contains("byte 16 of buffer, which has 15"));
   CHECK(sentences[0].ends_with("[buffer.out_of_bounds]"));
 }
 
@@ -51,8 +51,7 @@ TEST_CASE_METHOD(fixture, "linear copies, and sizes of 0") {
         CL_INVALID_VALUE);
   char byte = 0;
   client::owned<cl_event> event;
-  CHECK(clEnqueueReadBuffer(q, a.get(), CL_TRUE, 0, 0, &byte, 0, nullptr, test::event_out{event}) ==
-        CL_SUCCESS);
+  CHECK(clEnqueueReadBuffer(q, a.get(), CL_TRUE, 0, 0, &byte, 0, nullptr, std::out_ptr(event)) == CL_SUCCESS);
   CHECK(client::info<cl_command_type>(clGetEventInfo, event.get(), CL_EVENT_COMMAND_TYPE) ==
         CL_COMMAND_READ_BUFFER);
   cl_int code = CL_SUCCESS;

@@ -39,7 +39,7 @@ TEST_CASE("a large blocking write follows earlier commands, and has one event fo
           CL_SUCCESS);
   if (order != 0) clEnqueueBarrierWithWaitList(f.q, 0, nullptr, nullptr);
   REQUIRE(clEnqueueWriteBuffer(f.q, second.get(), CL_TRUE, 0, size, host.data(), 0, nullptr,
-                               test::event_out{event}) == CL_SUCCESS);
+                               std::out_ptr(event)) == CL_SUCCESS);
   CHECK(test::status_of(event.get()) == CL_COMPLETE);
   CHECK(client::info<cl_command_type>(clGetEventInfo, event.get(), CL_EVENT_COMMAND_TYPE) ==
         CL_COMMAND_WRITE_BUFFER);

@@ -12,7 +12,7 @@
 
 namespace layer_order {
 
-using cltx::blit::dispatch_of, test::byte_vector, test::event_out, test::fixture;
+using cltx::blit::dispatch_of, test::byte_vector, test::fixture;
 using event = client::owned<cl_event>;
 
 cl_command_type type_of(auto* query, const event& made) {
@@ -86,8 +86,8 @@ TEST_CASE("a staged transfer's event starts with its first step, however often i
           "[.][forced]") {
   const fixture f{CL_QUEUE_PROFILING_ENABLE};
   event written;
-  REQUIRE(clEnqueueWriteBuffer(f.q, f.buffer(1).get(), CL_TRUE, 0, 1, "a", 0, nullptr, event_out{written}) ==
-          CL_SUCCESS);
+  REQUIRE(clEnqueueWriteBuffer(f.q, f.buffer(1).get(), CL_TRUE, 0, 1, "a", 0, nullptr,
+                               std::out_ptr(written)) == CL_SUCCESS);
   clRetainEvent(written.get());
   clReleaseEvent(written.get());
   const auto start = [&](auto* query) {
@@ -100,8 +100,8 @@ TEST_CASE("a staged transfer's event starts with its first step, however often i
 TEST_CASE("an empty transfer that is profiled is no marker, which on NVIDIA has no times", "[layer]") {
   const fixture f{CL_QUEUE_PROFILING_ENABLE};
   event written;
-  REQUIRE(clEnqueueWriteBuffer(f.q, f.buffer(8).get(), CL_TRUE, 0, 0, "", 0, nullptr, event_out{written}) ==
-          CL_SUCCESS);
+  REQUIRE(clEnqueueWriteBuffer(f.q, f.buffer(8).get(), CL_TRUE, 0, 0, "", 0, nullptr,
+                               std::out_ptr(written)) == CL_SUCCESS);
   CHECK(type_of(clGetEventInfo, written) == CL_COMMAND_WRITE_BUFFER);
   CHECK(type_in_driver(written) != CL_COMMAND_MARKER);
   CHECK(client::info<cl_ulong>(clGetEventProfilingInfo, written.get(), CL_PROFILING_COMMAND_END) != 0);
@@ -113,7 +113,7 @@ TEST_CASE_METHOD(fixture, "a migration that could overtake a staged transfer doe
   const auto migrate = [&] {
     cl_mem object = video.get();
     event made;
-    client::check(clEnqueueMigrateMemObjects(q, 1, &object, 0, 0, nullptr, event_out{made}));
+    client::check(clEnqueueMigrateMemObjects(q, 1, &object, 0, 0, nullptr, std::out_ptr(made)));
     CHECK(type_of(clGetEventInfo, made) == CL_COMMAND_MIGRATE_MEM_OBJECTS);
     return made;
   };

@@ -11,7 +11,7 @@
 namespace layer_staging {
 
 using namespace std::chrono_literals;
-using test::byte_vector, test::event_out, test::fixture, test::triple;
+using test::byte_vector, test::fixture, test::triple;
 using event = client::owned<cl_event>;
 
 constexpr cl_command_queue_properties in_order = 0, out_of_order = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
@@ -74,8 +74,8 @@ TEST_CASE("a non-blocking transfer returns before its dependency ends, and has a
   byte_vector sent(size), received(size);
   const event gate = f.user_event();
   event written, read;
-  REQUIRE(video.write(sent, CL_FALSE, {gate.get(), event_out{written}}) == CL_SUCCESS);
-  REQUIRE(video.read(received, CL_FALSE, {written.get(), event_out{read}}) == CL_SUCCESS);
+  REQUIRE(video.write(sent, CL_FALSE, {gate.get(), std::out_ptr(written)}) == CL_SUCCESS);
+  REQUIRE(video.read(received, CL_FALSE, {written.get(), std::out_ptr(read)}) == CL_SUCCESS);
   std::promise<bool> arrived;
   std::function<void()> check = [&] { arrived.set_value(received == sent); };
   clSetEventCallback(
@@ -115,7 +115,7 @@ TEST_CASE("whatever follows a transfer without an event waits for it", "[layer]"
       clSetUserEventStatus(gate.get(), CL_COMPLETE);
     }};
     event marker;
-    if (by_marker) clEnqueueMarkerWithWaitList(f.q, 0, nullptr, event_out{marker});
+    if (by_marker) clEnqueueMarkerWithWaitList(f.q, 0, nullptr, std::out_ptr(marker));
     cl_event awaited = marker.get();
     REQUIRE((by_marker ? clWaitForEvents(1, &awaited) : clFinish(f.q)) == CL_SUCCESS);
     CHECK(test::first_difference(received, sent) == -1);
@@ -129,7 +129,7 @@ TEST_CASE("a transfer outlives the release of its queue and its context", "[laye
   byte_vector received(size);
   event read;
   REQUIRE(video->write(sent, CL_FALSE) == CL_SUCCESS);
-  REQUIRE(video->read(received, CL_FALSE, {.made = event_out{read}}) == CL_SUCCESS);
+  REQUIRE(video->read(received, CL_FALSE, {.made = std::out_ptr(read)}) == CL_SUCCESS);
   video.reset();
   f.reset();
   cl_event awaited = read.get();

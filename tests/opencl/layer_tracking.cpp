@@ -165,7 +165,7 @@ bool dies_when_released(client::owned<cl_mem> memory) {
   auto* const destroyed = new std::promise<void>;  // the callback's, whenever that comes
   const std::future<void> seen = destroyed->get_future();
   const auto announce = [](cl_mem, void* promise) {
-    std::unique_ptr<std::promise<void>> { static_cast<std::promise<void>*>(promise) } -> set_value();
+    std::unique_ptr<std::promise<void>>{static_cast<std::promise<void>*>(promise)}->set_value();
   };
   client::check(clSetMemObjectDestructorCallback(memory.get(), announce, destroyed));
   memory.reset();
@@ -229,8 +229,7 @@ TEST_CASE_METHOD(fixture, "an image inherits the access that its buffer was crea
 
 TEST_CASE_METHOD(fixture, "a copy from a buffer with a content size moves only the content",
                  "[.][content_size]") {
-  if (client::text_info(clGetDeviceInfo, id, CL_DEVICE_VERSION).find("PoCL") == std::string::npos)
-    test::skip("needs PoCL");
+  if (!client::text_info(clGetDeviceInfo, id, CL_DEVICE_VERSION).contains("PoCL")) test::skip("needs PoCL");
   constexpr std::size_t size = 1 << 20;
   cl_ulong content = 100;
   const auto from = buffer_of(byte_vector(size, 1)), to = buffer_of(byte_vector(size));

@@ -8,7 +8,7 @@
 
 namespace simulated_gpus {
 
-using test::byte_vector, test::event_out, test::fixture, test::triple;
+using test::byte_vector, test::fixture, test::triple;
 using event = client::owned<cl_event>;
 
 simulator::controls& simulated() {
@@ -29,7 +29,7 @@ class chain {
   void add(auto* enqueue, auto... own) {
     cl_event previous = links_.back().get();
     cl_command_queue queue = queues_[links_.size() % 2].get();
-    client::check(enqueue(queue, own..., 1, &previous, event_out{links_.emplace_back()}));
+    client::check(enqueue(queue, own..., 1, &previous, std::out_ptr(links_.emplace_back())));
   }
 
   void start(cl_int status) { client::check(clSetUserEventStatus(links_.front().get(), status)); }

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: kernels.sh. Tries cltx_add_blit_kernels from an installed copy, with and without a compiler that serves.
 set -euo pipefail
-command -v clang-19 >/dev/null || { echo "skipped: clang-19 is not installed"; exit 77; }
+command -v clang-22 >/dev/null || { echo "skipped: clang-22 is not installed"; exit 77; }
 here=$(cd "$(dirname "$0")" && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -27,7 +27,7 @@ refuses() {
   tr -s ' \n' ' ' <configure.log | grep -q "$1"
 }
 
-clang=$(command -v clang-19)
+clang=$(command -v clang-22)
 embeds "gfx90a gfx1100 end" "$clang" "GPUS;gfx90a:xnack-;gfx1100"
 embeds "gfx1100 end" "$clang" "GPUS;gfx1;gfx1100;OPTIONAL"
 embeds "end" "" "GPUS;gfx1100;OPTIONAL"

@@ -4,7 +4,6 @@ file(GLOB model_sources CONFIGURE_DEPENDS model/*.cpp cases/*.cpp run/*.cpp)
 add_library(cltx_model STATIC EXCLUDE_FROM_ALL ${model_sources})
 set_target_properties(cltx_model PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(cltx_model PUBLIC "${PROJECT_SOURCE_DIR}/examples" "${PROJECT_SOURCE_DIR}/tools")
-target_compile_features(cltx_model PUBLIC cxx_std_20)
 target_compile_options(cltx_model PRIVATE -O0)
 target_link_libraries(cltx_model PUBLIC fmt::fmt OpenCL::OpenCL Threads::Threads)
 

@@ -39,7 +39,7 @@ std::size_t parse_size(const std::string& text) {
   constexpr bool kilo_is_1000 = false;
   const CLI::Validator to_bytes = CLI::AsSizeValue{kilo_is_1000};
   std::string number = text;
-  const bool negative = text.find('-') != std::string::npos;  // CLI11 would wrap it
+  const bool negative = text.contains('-');  // CLI11 would wrap it
   if (negative || !to_bytes(number).empty())
     throw std::invalid_argument{"'" + text + "' is not a whole number such as 64, 4k or 2MiB"};
   return std::stoull(number);

@@ -57,7 +57,7 @@ cltx::queue_facts facts_of(cl_device_id device) {
       .system_svm = (svm & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM) != 0,
       .waived = cltx::waive("fill.unknown_format")};  // the driver packs the formats that only it knows
   // Without the extension, the immutable bit is a vendor's.
-  if (!boost::contains(device_text(device, CL_DEVICE_EXTENSIONS), "cl_ext_immutable_memory_objects"))
+  if (!device_text(device, CL_DEVICE_EXTENSIONS).contains("cl_ext_immutable_memory_objects"))
     facts.waived |= cltx::waive("memory.immutable");
   return facts;
 }

@@ -4,8 +4,6 @@
 #include "queues.hpp"
 #include "svm.hpp"
 
-#include <boost/algorithm/string/predicate.hpp>
-
 #include <string_view>
 
 namespace layer {
@@ -26,12 +24,13 @@ cl_int CL_API_CALL set_content_size(cl_mem buffer, cl_mem size_buffer) {
 
 void* seen(const char* name, void* function) {
   if (function == nullptr) return nullptr;
-  if (boost::starts_with(name, "clEnqueue")) {
+  const std::string_view wanted = name;
+  if (wanted.starts_with("clEnqueue")) {
     commands_may_bypass = true;
     attempt(publish_queues);
   }
-  if (boost::contains(name, "Alloc")) doubt_host_pointers();
-  if (std::string_view{name} != "clSetContentSizeBufferPoCL") return function;
+  if (wanted.contains("Alloc")) doubt_host_pointers();
+  if (wanted != "clSetContentSizeBufferPoCL") return function;
   set_content_size_in_driver = reinterpret_cast<content_size_function>(function);
   return reinterpret_cast<void*>(set_content_size);
 }

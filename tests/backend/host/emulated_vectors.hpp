@@ -83,7 +83,8 @@ struct emulated_loops {
   static std::size_t permute(const rows& job) {
     return cltx::host::detail::permute_rows<emulated_vectors>(job);
   }
-  static void move_rest(const rows& job, std::size_t period) {
+  // Out of line like the real ones, or GCC sees a fill's tile reach the loops for copies.
+  CLTX_OUTLINE static void move_rest(const rows& job, std::size_t period) {
     cltx::host::detail::move_rows<emulated_vectors>(job, period);
   }
 };

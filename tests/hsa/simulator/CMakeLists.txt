@@ -10,7 +10,6 @@ add_library(simulator MODULE blit_dispatch.cpp code_object.cpp compute.cpp devic
             ioctl.cpp libc.cpp libdrm.cpp machine.cpp memory.cpp runtime_shaders.cpp sdma.cpp sdma_copy.cpp svm.cpp
             topology.cpp blit_on_cpu.o)
 set_target_properties(simulator PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-target_compile_features(simulator PRIVATE cxx_std_20)
 target_link_libraries(simulator PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 # Either macro would rename or redefine the functions that libc.cpp replaces.
 target_compile_options(simulator PRIVATE -O1 -U_FORTIFY_SOURCE -U_FILE_OFFSET_BITS)

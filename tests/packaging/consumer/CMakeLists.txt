@@ -1,5 +1,5 @@
 # An outside project. FROM says how it gets cltx, and TARGETS what it links.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(consumer LANGUAGES C CXX)
 
 if(FROM STREQUAL package)

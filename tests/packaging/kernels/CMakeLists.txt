@@ -1,5 +1,5 @@
 # An outside project that embeds the blit kernels. ARGUMENTS go to the function.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(kernels LANGUAGES CXX)
 
 find_package(cltx REQUIRED)

@@ -188,14 +188,14 @@ void call_maker::shape_image(step& call) {
     const object& image = whole_.objects[call.at(which).object];
     const std::size_t level = in_.below(image.levels);
     call.at(which).origin[image.axes()] = level;
-    const triple extent = extents[static_cast<std::size_t>(which)] = image.extent_at(level);
+    const triple extent = extents[std::to_underlying(which)] = image.extent_at(level);
     for (std::size_t axis = 0; axis < 3; ++axis) room[axis] = std::min(room[axis], extent[axis]);
   }
   for (std::size_t axis = 0; axis < 3; ++axis) call.region[axis] = size_up_to(room[axis]);
   for (const end which : image_ends)
     for (std::size_t axis = 0; axis < whole_.objects[call.at(which).object].axes(); ++axis)
       call.at(which).origin[axis] =
-          offset_up_to(extents[static_cast<std::size_t>(which)][axis] - call.region[axis], 1);
+          offset_up_to(extents[std::to_underlying(which)][axis] - call.region[axis], 1);
 
   const object& image = whole_.objects[call.at(image_ends.front()).object];
   if (call.form().does == effect::copy && image_ends.size() == 1)

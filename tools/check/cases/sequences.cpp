@@ -173,9 +173,7 @@ class composer {
   // What the host may now read it compares, and what it may reuse it sometimes does.
   void look_at_host_memory() {
     for (const object_id id : whole_.used_objects()) {
-      if (whole_.objects[id].kind != storage::host ||
-          std::find(pool_.begin(), pool_.end(), id) == pool_.end())
-        continue;
+      if (whole_.objects[id].kind != storage::host || !std::ranges::contains(pool_, id)) continue;
       offer({.what = action::verify, .target = {id}});
       if (in_.one_in(2)) offer({.what = action::overwrite, .target = {id}});
     }
@@ -263,7 +261,7 @@ const char* theme_name(theme kind) {
   constexpr const char* names[] = {"sequence.runs",     "sequence.events",  "sequence.failure",
                                    "sequence.release",  "sequence.threads", "sequence.large",
                                    "sequence.arbitrary"};
-  return names[static_cast<std::size_t>(kind)];
+  return names[std::to_underlying(kind)];
 }
 
 program make_sequence(theme kind, std::span<const std::uint8_t> choices, const device_facts& device,

@@ -4,6 +4,7 @@
 #include <CL/cl.h>
 
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 namespace checker {
@@ -93,7 +94,7 @@ struct signature {
 };
 
 const std::vector<signature>& signatures();
-inline const signature& signature_of(command id) { return signatures()[static_cast<std::size_t>(id)]; }
+inline const signature& signature_of(command id) { return signatures()[std::to_underlying(id)]; }
 
 // Whether NULL is an error in this place.
 bool is_required_pointer(role is);

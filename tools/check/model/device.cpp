@@ -74,9 +74,7 @@ device_facts query_device(cl_device_id device) {
   if (facts.is_before(1, 2)) throw std::runtime_error{"the device is older than OpenCL 1.2"};
 
   const std::string extensions = ' ' + device_text(device, CL_DEVICE_EXTENSIONS) + ' ';
-  const auto has = [&](const std::string& name) {
-    return extensions.find(' ' + name + ' ') != std::string::npos;
-  };
+  const auto has = [&](const std::string& name) { return extensions.contains(' ' + name + ' '); };
   facts.sub_buffer_alignment =
       std::max(1U, optional_info<cl_uint>(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8);
   facts.images = optional_info<cl_bool>(device, CL_DEVICE_IMAGE_SUPPORT) != CL_FALSE;

@@ -8,8 +8,7 @@ std::vector<cl_int> verdict::codes() const {
   std::vector<cl_int> found;
   for (const entry& each : entries) {
     const cl_int code = each.applies->code;
-    if (code != CL_SUCCESS && std::find(found.begin(), found.end(), code) == found.end())
-      found.push_back(code);
+    if (code != CL_SUCCESS && !std::ranges::contains(found, code)) found.push_back(code);
   }
   if (found.empty()) found.push_back(CL_SUCCESS);
   return found;

@@ -16,7 +16,7 @@ cl_context session::context(bool foreign) {
 }
 
 cl_command_queue session::queue(queue_id id) {
-  client::owned<cl_command_queue>& wanted = queues_[static_cast<std::size_t>(id)];
+  client::owned<cl_command_queue>& wanted = queues_[std::to_underlying(id)];
   if (wanted || id == queue_id::null) return wanted.get();
   if (id == queue_id::on_device) {
     const cl_queue_properties properties[] = {CL_QUEUE_PROPERTIES, device_queue_flags, 0};

@@ -14,7 +14,7 @@ class session {
 
   cl_context context(bool foreign);
   cl_command_queue queue(queue_id id);
-  void release_queue(queue_id id) { queues_[static_cast<std::size_t>(id)].reset(); }
+  void release_queue(queue_id id) { queues_[std::to_underlying(id)].reset(); }
   [[nodiscard]] void* extension(const std::string& name) const;
 
   // The next program gets new contexts.

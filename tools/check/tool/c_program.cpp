@@ -80,7 +80,7 @@ std::string c_program::extension(const char* result, const std::string& name, co
 }
 
 std::string c_program::text() const {
-  const bool queries_events = (functions_ + body_).find("event_info") != std::string::npos;
+  const bool queries_events = (functions_ + body_).contains("event_info");
   return std::string{preamble} + (queries_events ? event_helpers : "") + '\n' + globals_ + functions_ +
          "\nint main(int argc, char** argv) {\n" + body_ + "}\n";
 }

@@ -20,12 +20,13 @@ constexpr bool is_tiny(const machine&, const fill_plan& plan) {
          tiles_a_block(plan.pattern.size());
 }
 
-// Up to a cache line, calling memcpy would cost more than the bytes.
+// Up to a cache line, a call would cost more than the bytes. Of memcpy, GCC wrongly warns that rows which
+// interleave in one allocation overlap; memmove is as fast.
 CLTX_INLINE inline void copy_tiny_row(std::byte* to, const std::byte* from, std::size_t width) {
   if (width <= cache_line)
     move_short<portable_vectors, cache_line / 2>(to, from, width);
   else
-    std::memcpy(to, from, width);
+    std::memmove(to, from, width);
 }
 
 CLTX_INLINE inline void run_tiny(const copy_plan& plan, const std::byte* from, std::byte* to) {

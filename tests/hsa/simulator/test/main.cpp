@@ -192,7 +192,7 @@ int main() {
   int failures = 0;
   for (const test_case& each : cases) {
     const std::string output = error_output_of(each.run);
-    if (output.find(each.output) != std::string::npos) continue;
+    if (output.contains(each.output)) continue;
     std::printf("case %td: expected '%s', but got '%s'\n", &each - cases, each.output, output.c_str());
     ++failures;
   }
