@@ -221,6 +221,7 @@ TEST_CASE_METHOD(fixture, "an object has the flags and the contents that it was 
   byte_vector given = test::dice{36}.bytes(2 * size);
   const auto whole = buffer(given.size(), flags, given.data());
   CHECK(flags_of(whole) == flags);
+  CHECK(flags_of(buffer(given.size(), CL_MEM_COPY_HOST_PTR, given.data())) == CL_MEM_COPY_HOST_PTR);
   CHECK(flags_of(sub_buffer(whole.get(), 0, 64)) == flags);
   CHECK(test::first_difference(contents(whole.get()), given) == -1);
   cl_int code = CL_SUCCESS;

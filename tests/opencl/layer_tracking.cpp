@@ -241,6 +241,59 @@ TEST_CASE_METHOD(fixture, "a copy from a buffer with a content size moves only t
   CHECK((copied[content - 1] == 1 && copied[content] == 0));
 }
 
+// Keeps each of a CPU device's threads in a native kernel, until it is told to stop or has lost patience.
+struct occupation {
+  explicit occupation(const fixture& f) {
+    const auto units = client::info<cl_uint>(clGetDeviceInfo, f.id, CL_DEVICE_MAX_COMPUTE_UNITS);
+    occupation* self = this;
+    for (cl_uint unit = 0; unit < units; ++unit) {
+      cl_command_queue queue = queues.emplace_back(f.another_queue()).get();
+      client::check(clEnqueueNativeKernel(queue, occupy, static_cast<void*>(&self), sizeof self, 0, nullptr,
+                                          nullptr, 0, nullptr, nullptr));
+      client::check(clFlush(queue));
+    }
+    has_started.wait(false);  // not for all: Intel's runtime has a thread fewer than units
+  }
+
+  ~occupation() {
+    stop.set_value();
+    for (const auto& queue : queues) clFinish(queue.get());
+  }
+
+  static void CL_CALLBACK occupy(void* argument) {
+    occupation& self = **static_cast<occupation**>(argument);
+    self.has_started = true;
+    self.has_started.notify_one();
+    if (self.stopped.wait_for(std::chrono::seconds{20}) == std::future_status::timeout)
+      self.has_lost_patience = true;
+  }
+
+  std::promise<void> stop;
+  const std::shared_future<void> stopped = stop.get_future();
+  std::atomic<bool> has_started = false, has_lost_patience = false;
+  std::vector<client::owned<cl_command_queue>> queues;
+};
+
+TEST_CASE_METHOD(fixture, "a new context does not wait for a busy device", "[.][busy_device]") {
+  const auto kernels =
+      client::info<cl_device_exec_capabilities>(clGetDeviceInfo, id, CL_DEVICE_EXECUTION_CAPABILITIES);
+  if ((kernels & CL_EXEC_NATIVE_KERNEL) == 0) test::skip("needs native kernels");
+  constexpr std::size_t rows = 8192;
+  const byte_vector packed(rows, 7);
+  byte_vector expected(2 * rows);
+  for (std::size_t row = 0; row < rows; ++row) expected[2 * row] = 7;
+
+  std::optional<occupation> busy{std::in_place, *this};
+  const fixture other;
+  const auto memory = other.buffer_of(byte_vector(2 * rows));
+  REQUIRE(clEnqueueWriteBufferRect(other.q, memory.get(), CL_FALSE, triple{}.data(), triple{}.data(),
+                                   triple{1, rows, 1}.data(), 2, 0, 0, 0, packed.data(), 0, nullptr,
+                                   nullptr) == CL_SUCCESS);
+  CHECK(!busy->has_lost_patience);
+  busy.reset();
+  CHECK(test::first_difference(other.contents(memory.get()), expected) == -1);
+}
+
 TEST_CASE("the layer has the entry points of old and new loaders", "[layer]") {
   test::devices_under_test();
   void* const library = dlopen(std::getenv("OPENCL_LAYERS"), RTLD_NOW);

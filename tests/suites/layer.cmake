@@ -1,5 +1,4 @@
 # The kernels and the layer, on a real driver.
-set(CLTX_TEST_DRIVER /etc/OpenCL/vendors/pocl.icd CACHE STRING "The driver for the blit and layer tests")
 set(on_driver "OCL_ICD_VENDORS=${CLTX_TEST_DRIVER}" ASAN_OPTIONS=detect_leaks=0) # drivers leak at exit
 set(on_layer ${on_driver} "OPENCL_LAYERS=$<TARGET_FILE:cltx_layer>")
 
@@ -16,7 +15,7 @@ foreach(backend auto blit host)
             CLTX_LAYER_STRICT=1
             LABELS driver)
 endforeach()
-foreach(tag lenient content_size)
+foreach(tag lenient content_size busy_device)
   cltx_test(layer.${tag} COMMAND opencl_tests "[${tag}]" ENVIRONMENT ${on_layer} LABELS driver)
 endforeach()
 foreach(tag bypass refused_launch forced unordered)

@@ -60,9 +60,12 @@ cl_mem create_hiding(cl_mem_flags hidden, cl_mem_flags flags, void* host_ptr, co
                      const auto& upload) {
   if (hidden == 0) return nullptr;
   const bool uploads = (hidden & CL_MEM_COPY_HOST_PTR) != 0;
+  const bool names_no_access = (flags & kernel_flags) == 0;
   if ((hidden & one_way) != 0) flags |= CL_MEM_READ_WRITE;
   ref<cl_mem> memory{driver, create(flags & ~hidden, uploads ? nullptr : host_ptr)};
   if (!memory || !track(memory.get(), hidden)) return nullptr;
+  // A driver that is given no flags reports this one.
+  if (names_no_access) find_memory(memory.get())->facts.memory.flags &= ~cl_mem_flags{CL_MEM_READ_WRITE};
   if (!uploads || upload(memory)) return memory.release();
   note_release(memory.get());
   return nullptr;

@@ -77,61 +77,23 @@ fast_path path_for(cl_device_id device, bool is_nvidia) {
   return runs_native_kernels(device) ? fast_path::host : fast_path::none;
 }
 
-// Whether a native kernel gets the address of each buffer in the place that was named for it.
-bool finds_buffers(cl_command_queue queue, std::initializer_list<std::pair<cl_mem, char>> marked) {
-  struct arguments {
-    const char* addresses[2];
-    char* seen;
-  };
-  std::string expected, seen(marked.size(), '?');
-  arguments given{{}, seen.data()};
-  std::vector<cl_mem> buffers;
-  std::vector<const void*> places;
-  for (const auto& [buffer, mark] : marked) {
-    places.push_back(static_cast<const void*>(&given.addresses[buffers.size()]));
-    buffers.push_back(buffer);
-    expected += mark;
-  }
-  const auto read_marks = [](void* copied) {
-    const auto& [addresses, out] = *static_cast<const arguments*>(copied);
-    for (std::size_t i = 0; i < std::size(addresses) && addresses[i] != nullptr; ++i) out[i] = *addresses[i];
-  };
-  const cl_int code = driver.clEnqueueNativeKernel(queue, read_marks, &given, sizeof given,
-                                                   static_cast<cl_uint>(buffers.size()), buffers.data(),
-                                                   places.data(), 0, nullptr, nullptr);
-  return code == CL_SUCCESS && driver.clFinish(queue) == CL_SUCCESS && seen == expected;
-}
-
 }  // namespace
 
 device_traits::device_traits(cl_device_id device)
     : facts{facts_of(device)},
       is_nvidia{ask_device<cl_uint>(device, CL_DEVICE_VENDOR_ID) == nvidia_vendor_id &&
                 platform_says(device, CL_PLATFORM_VENDOR, "nvidia")},
+      passes_aliases_to_native_kernels{platform_says(device, CL_PLATFORM_VENDOR, "intel")},
       path{path_for(device, is_nvidia)} {
   const bool is_pocl = platform_says(device, CL_PLATFORM_VERSION, "pocl");
-  const int release = std::atoi(device_text(device, CL_DRIVER_VERSION).c_str());
+  constexpr int decimal = 10;
+  const long release = std::strtol(device_text(device, CL_DRIVER_VERSION).c_str(), nullptr, decimal);
   faults = {.confuses_layers = is_nvidia,
             .blocks_in_3d_fills = is_nvidia,
             .reads_only_without_map_flags = is_nvidia,
             .crashes_on_migrating_aliases = is_nvidia,
             .truncates_colors = is_pocl,
             .crashes_on_sub_buffer_rects = is_pocl && release < first_mended_pocl};
-}
-
-native_abilities probe_native_kernels(const cltx::blit::opencl_device& device) {
-  const ref<cl_command_queue> queue = device.new_queue();
-  const auto buffer_of = [&](char mark) {
-    return ref<cl_mem>{driver,
-                       driver.clCreateBuffer(device.context.get(), CL_MEM_COPY_HOST_PTR, 1, &mark, nullptr)};
-  };
-  const ref<cl_mem> older = buffer_of('a'), newer = buffer_of('b');
-  if (!queue || !older || !newer) return {};
-  const std::pair a{older.get(), 'a'}, b{newer.get(), 'b'};
-  // Both orders, since a driver may sort the buffers. Aliases cannot be probed: PoCL crashes on them.
-  return {.one_buffer = finds_buffers(queue.get(), {a}),
-          .two_buffers = finds_buffers(queue.get(), {a, b}) && finds_buffers(queue.get(), {b, a}),
-          .aliases = platform_says(device.id, CL_PLATFORM_VENDOR, "intel")};
 }
 
 }  // namespace layer

@@ -19,22 +19,15 @@ struct quirks {
   bool crashes_on_sub_buffer_rects = false;   // old PoCL, also in image copies
 };
 
-// What a driver's native kernels are known, or have been probed, to get right.
-struct native_abilities {
-  bool one_buffer = false;
-  bool two_buffers = false;
-  bool aliases = false;  // a buffer that has or is a sub-buffer
-};
-
 struct device_traits {
   explicit device_traits(cl_device_id device);
 
   cltx::queue_facts facts;  // without what is a queue's own
   quirks faults;
   bool is_nvidia;
+  // Buffers that have or are sub-buffers. This cannot be probed: PoCL crashes on them.
+  bool passes_aliases_to_native_kernels;
   fast_path path;
 };
-
-native_abilities probe_native_kernels(const cltx::blit::opencl_device& device);
 
 }  // namespace layer

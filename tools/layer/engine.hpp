@@ -2,6 +2,7 @@
 #pragma once
 
 #include "builder.hpp"
+#include "device_traits.hpp"
 #include "native_backend.hpp"
 #include "settings.hpp"
 #include "workers.hpp"
@@ -66,7 +67,7 @@ struct engine {
         images{launcher.device(),
                traits.is_nvidia ? cltx::blit::float_bits::kept : cltx::blit::float_bits::may_change,
                background()},
-        native{traits.path == fast_path::host ? probe_native_kernels(launcher.device()) : native_abilities{}},
+        probe{launcher.device()},
         blocking{policy_from(least.blocking)},
         deferred{policy_from(least.deferred)} {}
 
@@ -75,7 +76,7 @@ struct engine {
   workers* const later;
   cltx::blit::opencl_launcher launcher;
   const cltx::blit::image_blitter images;
-  const native_abilities native;
+  native_probe probe;
   policy blocking, deferred;
 
  private:
@@ -88,7 +89,7 @@ struct engine {
 
   policy policy_from(cltx::blit::threshold pageable) {
     return policy{blit_backend{launcher, {least.on_device, pageable, least.pinned}, cpu()},
-                  native_backend{native, least.native_rect, least.native_contiguous}, driver_backend{}};
+                  native_backend{probe, least.native_rect, least.native_contiguous}, driver_backend{}};
   }
 };
 

@@ -91,7 +91,8 @@ class fast_paths {
     const memory_state* const state = find_memory(side.memory);
     if (state == nullptr || state->is_special) return std::nullopt;
     const cl_mem_flags flags = state->facts.memory.flags;
-    if (engine_.traits.path == fast_path::host && state->is_aliased() && !engine_.native.aliases)
+    if (engine_.traits.path == fast_path::host && state->is_aliased() &&
+        !engine_.traits.passes_aliases_to_native_kernels)
       return std::nullopt;
     // The application's own memory may be misaligned for a kernel.
     if (engine_.traits.path == fast_path::blit && (flags & CL_MEM_USE_HOST_PTR) != 0) return std::nullopt;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/threaded_host.hpp"
-#include "device_traits.hpp"
+#include "native_probe.hpp"
 
 #include <cltx/backend/blit/thresholds.hpp>
 
@@ -19,8 +19,8 @@ class native_backend {
   using handle = cl_mem;
   using completion = cltx::blit::opencl_completion;
 
-  native_backend(native_abilities able, cltx::blit::threshold rect, cltx::blit::threshold contiguous)
-      : able_{able}, rect_{rect}, contiguous_{contiguous} {}
+  native_backend(native_probe& probe, cltx::blit::threshold rect, cltx::blit::threshold contiguous)
+      : probe_{&probe}, rect_{rect}, contiguous_{contiguous} {}
 
   [[nodiscard]] cltx::outcome suits(const auto& plan, const auto&... /*operands*/) const {
     const cltx::blit::threshold& least = plan.region.height > 1 ? rect_ : contiguous_;
@@ -66,8 +66,9 @@ class native_backend {
     };
     if (source.has_handle() && !job.within_one_buffer) pass(source, job.source);
     if (destination.has_handle()) pass(destination, job.destination);
-    if (!(count == 1 ? able_.one_buffer : able_.two_buffers))
-      return cltx::outcome::decline("the driver would mishandle these buffers in a native kernel");
+    if (!probe_->finds_buffers(count))
+      return cltx::outcome::decline(
+          "the driver is not known to pass these buffers to a native kernel rightly");
 
     const auto kernel = [](void* copied) {
       static_cast<void>(run(*static_cast<const arguments<Plan>*>(copied)));
@@ -80,7 +81,7 @@ class native_backend {
     });
   }
 
-  native_abilities able_;
+  native_probe* probe_;
   cltx::blit::threshold rect_, contiguous_;
 };
 
