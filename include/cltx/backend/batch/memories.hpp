@@ -79,11 +79,14 @@ class memory_index {
       return {spaces_, 0};
   }
 
-  // Fibonacci hashing, since handles and addresses are aligned.
+  // Handles and addresses are evenly spaced. One product would crowd some spacings into a few slots, so its
+  // halves are mixed for a second.
   [[nodiscard]] std::size_t first_slot(const operand<Handle>& memory) const {
     constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;
     std::uint64_t key = reinterpret_cast<std::uintptr_t>(memory.host);
     if (key == 0) std::memcpy(&key, static_cast<const void*>(&memory.handle), sizeof(Handle));
+    key *= golden_ratio;
+    key ^= key >> 32;
     return static_cast<std::size_t>(key * golden_ratio >> (64 - std::countr_zero(slots_.size())));
   }
 
