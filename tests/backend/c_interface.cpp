@@ -125,6 +125,8 @@ TEST_CASE("C has rules of its own, and callbacks with user data") {
   CHECK(cltx_require({.waived_ids = "my.even"}, &even, false, "width", 0, nullptr).code == CL_SUCCESS);
   even.mandatory = true;
   CHECK(cltx_require({.waived_ids = "my.even"}, &even, false, "width", 0, nullptr).code == CL_INVALID_VALUE);
+  even.code = CL_SUCCESS;
+  CHECK(cltx_require({}, &even, false, "width", 0, nullptr).code == CL_INVALID_OPERATION);
 
   cl_event event = nullptr;
   cltx_event_facts failed{.failed = true};

@@ -98,3 +98,6 @@ struct synchronous {
 
 cltx::command<cltx::cpu_completion> current;
 auto dropped = cltx::policy<synchronous>{}.fill({}, {}, current);  // error: never drops a command
+
+constexpr cltx::own_rule toothless{"my.rule", CL_SUCCESS, "no"};
+auto k = cltx::require<toothless>(cltx::queue_facts{}, false, "size");  // error: needs an error code

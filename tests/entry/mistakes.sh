@@ -10,4 +10,4 @@ fail() { echo "$output" && echo "expected $1" && exit 1; }
 while read -r count words; do
   [ "$(grep -c "$words" <<<"$errors")" -eq "$count" ] || fail "$count of: $words"
 done < <(sort <<<"$expected" | uniq -c)
-grep -q 'note: .*memory.root.* invalid' <<<"$output" || fail "a note that names the missing member"
+grep -q 'required expression .*memory.root.* invalid' <<<"$output" || fail "a note that names the missing member"

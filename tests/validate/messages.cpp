@@ -88,6 +88,7 @@ TEST_CASE("a runtime's own rule has an ID, a sentence and a waiver") {
   static_assert(!cltx::require<odd_width>(queue, true, "region[0]", 8));
   static_assert(!broken_with<odd_width>("map.empty, yuv.odd_width x") &&
                 !broken_with<odd_width>("a,yuv.odd_width"));
+  static_assert(!broken_with<odd_width>("a\tyuv.odd_width\r\n"));
   static_assert(broken_with<odd_width>("yuv.odd yuv.odd_width2 my_yuv.odd_width"));
   static_assert(broken_with<protected_memory>("drm.protected"));
   static_assert(is_waivable(broken_with<odd_width>("")) && !is_waivable(broken_with<protected_memory>("")));

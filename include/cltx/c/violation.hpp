@@ -49,8 +49,9 @@ cltx_violation cltx_require(cltx_queue_facts queue, const cltx_own_rule* rule, b
                             const char* argument, size_t number_count, const uint64_t* numbers) {
   const bool waived = !rule->mandatory && cltx::detail::lists_id(queue.waived_ids, rule->id);
   if (holds || waived) return cltx::c::exported({});
-  cltx_violation found{rule->code,   static_cast<int>(cltx::rule::runtime), rule->id, argument, {},
-                       rule->message};
+  // A code that an initialiser leaves out must not turn the rule off.
+  const cl_int code = rule->code != CL_SUCCESS ? rule->code : CL_INVALID_OPERATION;
+  cltx_violation found{code, static_cast<int>(cltx::rule::runtime), rule->id, argument, {}, rule->message};
   for (size_t i = 0; i < number_count && i < CLTX_MAX_NUMBERS; ++i) found.numbers[i] = numbers[i];
   return found;
 }

@@ -72,6 +72,7 @@ CLTX_INLINE constexpr violation require(bool holds, const char* argument, auto..
 // A violation of the runtime's rule, unless it `holds` or the queue waives it.
 template <const own_rule& Rule>
 constexpr violation require(const auto& queue, bool holds, const char* argument, auto... numbers) {
+  static_assert(Rule.code != CL_SUCCESS, "cltx: an own_rule needs an error code, or it would refuse nothing");
   if (holds) return {};
   if (Rule.waiver == waiver::allowed && detail::lists_id(detail::waived_ids_of(queue), Rule.id)) return {};
   return {rule::runtime, wording::usual, Rule.code, argument, {static_cast<std::uint64_t>(numbers)...},

@@ -11,7 +11,10 @@ CLTX_BEGIN_NAMESPACE
 
 namespace detail {
 
-constexpr bool separates_ids(char letter) { return letter == ' ' || letter == ',' || letter == '\0'; }
+// A comma, white space or the end of the text.
+constexpr bool separates_ids(char letter) {
+  return letter == ',' || static_cast<unsigned char>(letter) <= ' ';
+}
 
 // What follows `prefix` in `text`; null if the text does not start with it.
 constexpr const char* after(const char* text, const char* prefix) {
