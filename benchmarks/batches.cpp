@@ -7,7 +7,6 @@
 #include <malloc.h>
 
 #include <ctime>
-#include <utility>
 
 namespace {
 
@@ -92,8 +91,8 @@ void time_preparation(pattern kind, std::size_t count) {
     least = std::min(least, nanoseconds_of_cpu() - start);
     if (round + 1 < rounds) continue;
     const auto plans = static_cast<double>(count);
-    fmt::print("{:<12}{:>10}{:>12.1f}{:>14.0f}{:>10}{}\n", pattern_names[std::to_underlying(kind)], count,
-               least / plans, (heap_in_use() - heap_before) / plans, ready.step_count(),
+    fmt::print("{:<12}{:>10}{:>12.1f}{:>14.0f}{:>10}{}\n", pattern_names[static_cast<std::size_t>(kind)],
+               count, least / plans, (heap_in_use() - heap_before) / plans, ready.step_count(),
                ready.is_exact() ? "" : "  (not the fewest)");
   }
 }

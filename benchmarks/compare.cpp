@@ -54,7 +54,7 @@ void read_settings(int argc, char** argv, settings& s) {
        [&](auto&) { s.recorded = true; }},
       {"quick", nullptr, "fewer samples", [&](auto&) { s.quick = true; }},
       {"heat-map", "FILE", "time a grid of widths and pitches, and draw it as SVG",
-       [&](auto& text) { s.picture = writable(text); }},
+       [&](auto& text) { s.picture = output_file(text); }},
       {"applications", nullptr,
        "the 40 application workloads, and 2 more round trips; --seed then varies their sizes",
        [&](auto&) { s.applications = true; }},
@@ -67,6 +67,10 @@ void read_settings(int argc, char** argv, settings& s) {
   flags.append_range(s.files.flags());
   parse_options(argc, argv, "Times OpenCL transfers on cltx and on other runtimes, after checking the bytes.",
                 flags);
+  if (!s.subject.icd.empty() && !s.subject.layer.empty())
+    throw std::invalid_argument{"--layer takes no --subject; name the runtime under it with --peer"};
+  if (!s.picture.empty() && (!s.selected.is_default() || s.applications || s.pageable))
+    throw std::invalid_argument{"--heat-map times its own grid, and takes no choice of workloads"};
   if (s.subject.icd.empty() && s.subject.layer.empty()) s.subject.icd = own_library("libcltx_icd.so");
   std::error_code no_folder;
   if (s.peers.empty())

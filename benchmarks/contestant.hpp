@@ -105,11 +105,14 @@ class contestant {
   [[noreturn]] void serve(const runtime_choice& choice, const std::vector<race_entry>& entries) const {
     setenv("OCL_ICD_VENDORS", choice.icd.c_str(), 1);
     setenv("RUSTICL_ENABLE", "llvmpipe", 0);
+    unsetenv("OPENCL_LAYERS");  // or an exported layer would be on both sides
     if (!choice.layer.empty()) setenv("OPENCL_LAYERS", choice.layer.c_str(), 1);
     move_to_cpu(choice.cpu);
     try {
       const std::vector<cl_device_id> found = client::find_devices(choice.device);
       if (found.empty()) throw std::runtime_error{"no such device"};
+      if (!choice.layer.empty() && !is_under_layer(found.front()))
+        throw std::runtime_error{"the layer did not load; the loader must support layers"};
       const client::device device{found.front()};
       const bool compiles =
           client::info<cl_bool>(clGetDeviceInfo, device.id, CL_DEVICE_COMPILER_AVAILABLE) != CL_FALSE;
@@ -123,6 +126,17 @@ class contestant {
       post(with_text(greeting{}, problem.what()));
     }
     _exit(0);
+  }
+
+  // The layer answers a bad call with the ID of its rule.
+  static bool is_under_layer(cl_device_id id) {
+    const auto remember = [](const char* sentence, const void*, std::size_t, void* said) {
+      static_cast<std::string*>(said)->append(sentence);
+    };
+    std::string said;
+    const client::device device{id, 0, remember, &said};
+    clEnqueueCopyBuffer(device.queue.get(), nullptr, nullptr, 0, 0, 1, 0, nullptr, nullptr);
+    return said.contains("[memory.invalid]");
   }
 
   void answer_requests(const client::device& device, const runtime_choice& choice,

@@ -4,9 +4,10 @@
 #include "common/command_line.hpp"
 #include "workloads.hpp"
 
+#include <boost/locale/encoding_utf.hpp>
+
 #include <cerrno>
 #include <cstring>
-#include <filesystem>
 #include <fstream>
 #include <iomanip>
 #include <optional>
@@ -15,16 +16,6 @@
 #include <string_view>
 
 namespace bench {
-
-// Fails now, not after a run of minutes. Leaves the file as it is.
-inline std::string writable(const std::string& path) {
-  std::error_code unknown;
-  const bool existed = std::filesystem::exists(std::filesystem::symlink_status(path, unknown));
-  if (!std::ofstream{path, std::ios::app})
-    throw std::invalid_argument{fmt::format("cannot write '{}': {}", path, std::strerror(errno))};
-  if (!existed) std::filesystem::remove(path);
-  return path;
-}
 
 // What a record says of its workload. The pitches are resolved.
 struct described_shape {
@@ -41,8 +32,9 @@ inline described_shape describe(const workload& work) {
 class results {
  public:
   std::vector<flag> flags() {
-    return {{"csv", "FILE", "also write the times as CSV", [this](auto& text) { csv_ = writable(text); }},
-            {"json", "FILE", "also write the times as JSON", [this](auto& text) { json_ = writable(text); }}};
+    return {
+        {"csv", "FILE", "also write the times as CSV", [this](auto& text) { csv_ = output_file(text); }},
+        {"json", "FILE", "also write the times as JSON", [this](auto& text) { json_ = output_file(text); }}};
   }
 
   // A contestant without a time has a note that says why.
@@ -77,21 +69,30 @@ class results {
     kind is = kind::text;
   };
 
-  // JSON has no place for a bare control character, and a table no use for one.
-  static std::string quoted(std::string text, char escape) {
+  // JSON has no place for a bare control character, and a table no use for one. Bytes that are not UTF-8 are
+  // dropped.
+  static std::string quoted(const std::string& given, char escape) {
+    std::string text = boost::locale::conv::utf_to_utf<char>(given);
     std::ranges::replace_if(text, [](unsigned char each) { return each < ' '; }, ' ');
     std::ostringstream out;
     out << std::quoted(text, '"', escape);
     return out.str();
   }
 
+  static std::string in_csv(const cell& of) {
+    if (of.is != kind::text) return of.value;
+    // A spreadsheet would take such text for a formula, even in quotes.
+    constexpr std::size_t after_quote = 1;
+    std::string field = quoted(of.value, '"');
+    if (std::string_view{"=+-@"}.contains(field[after_quote])) field.insert(after_quote, "'");
+    return field;
+  }
+
   [[nodiscard]] std::string as_csv() const {
     std::string text = fmt::format("{}\n", fmt::join(columns, ","));
     for (const std::vector<cell>& record : records_) {
       std::vector<std::string> fields(record.size());
-      std::ranges::transform(record, fields.begin(), [](const cell& each) {
-        return each.is == kind::text ? quoted(each.value, '"') : each.value;
-      });
+      std::ranges::transform(record, fields.begin(), in_csv);
       text += fmt::format("{}\n", fmt::join(fields, ","));
     }
     return text;

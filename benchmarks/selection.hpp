@@ -21,7 +21,7 @@ class selection {
          [this](auto&) { add(standard_workloads()); }},
         {"extra", nullptr, "writes and SVM commands", [this](auto&) { add(extra_workloads()); }},
         {"shapes", "N", "N shapes drawn from the seed",
-         [this](auto& text) { drawn_ = at_most(parse_size(text), 100000); }},
+         [this](auto& text) { drawn_ = at_most(parse_count(text), 100000); }},
         {"seed", "N", "the seed (default 1); draws 40 shapes unless --shapes is given",
          [this](auto& text) { seed_ = parse_size(text); }},
         {"shape", "[NAME=]W,H[,D[,...]]",
@@ -38,8 +38,7 @@ class selection {
          }},
         {"filter", "TEXT", "only workloads whose name or family contains TEXT",
          [this](auto& text) { filter_ = text; }},
-        {"every", "N", "only every Nth workload",
-         [this](auto& text) { every_ = std::max<std::size_t>(1, parse_size(text)); }},
+        {"every", "N", "only every Nth workload", [this](auto& text) { every_ = parse_count(text); }},
     };
   }
 
@@ -49,6 +48,9 @@ class selection {
   }
 
   [[nodiscard]] std::optional<std::uint64_t> seed() const { return seed_; }
+  [[nodiscard]] bool is_default() const {
+    return !named_ && !drawn_ && !seed_ && every_ == 1 && filter_.empty();
+  }
 
   // Only what is asked for by name, for a benchmark that has other workloads to run.
   [[nodiscard]] std::vector<workload> named() const { return with_drawn(drawn_.value_or(0)); }
@@ -95,6 +97,12 @@ class selection {
   static std::size_t at_least(std::size_t size, std::size_t least, const char* why) {
     if (size < least) throw std::invalid_argument{fmt::format("that is less than {} bytes, {}", least, why)};
     return size;
+  }
+
+  static std::size_t parse_count(const std::string& text) {
+    const std::size_t count = parse_size(text);
+    if (count == 0) throw std::invalid_argument{"that must be at least 1"};
+    return count;
   }
 
   static workload parse_named_shape(const std::string& text) {

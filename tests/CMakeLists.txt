@@ -44,6 +44,8 @@ function(cltx_skipped_test name reason)
   cltx_test(${name} COMMAND sh -c "echo 'skipped: ${reason}' && exit 77" ${ARGN})
 endfunction()
 
+set(CLTX_TEST_DRIVER /etc/OpenCL/vendors/pocl.icd CACHE STRING "The driver for the blit and layer tests")
+
 foreach(suite library host contract)
   include(suites/${suite}.cmake)
 endforeach()

@@ -6,9 +6,11 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 #include <source_location>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <vector>
 
@@ -119,15 +121,36 @@ struct device {
   owned<cl_command_queue> queue;
 };
 
-// cl_khr_command_buffer 0.9.5 or later, whichever version the headers declare.
+// Nothing if the device does not list the extension with a version.
+inline std::optional<cl_version> extension_version(cl_device_id device, std::string_view name) {
+  std::size_t size = 0;
+  if (clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS_WITH_VERSION, 0, nullptr, &size) != CL_SUCCESS) return {};
+  std::vector<cl_name_version> extensions(size / sizeof(cl_name_version));
+  check(clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS_WITH_VERSION, size, extensions.data(), nullptr));
+  for (const cl_name_version& each : extensions)
+    if (name == each.name) return each.version;
+  return {};
+}
+
+// Before this version the functions had other parameters.
+inline bool has_command_buffers(cl_device_id device) {
+  return extension_version(device, "cl_khr_command_buffer") >= CL_MAKE_VERSION(0U, 9U, 5U);
+}
+
+// cl_khr_command_buffer, whichever version the headers declare. It may be enqueued while it is pending.
 class command_buffer {
  public:
   explicit command_buffer(const device& on)
       : device_{on}, enqueue_{on.function<enqueue_function>("clEnqueueCommandBufferKHR")} {
+    if (!has_command_buffers(on.id)) throw std::runtime_error{"needs cl_khr_command_buffer 0.9.5 or later"};
+    // Up to 0.9.7 that needs a flag, which later headers lack.
+    constexpr cl_ulong flags = 0x1293, simultaneous_use = 1;
+    constexpr cl_ulong old_properties[] = {flags, simultaneous_use, 0};
+    const bool is_old = extension_version(on.id, "cl_khr_command_buffer") <= CL_MAKE_VERSION(0U, 9U, 7U);
     cl_command_queue queue = on.queue.get();
     cl_int code = CL_SUCCESS;
     handle_ = on.function<void*(cl_uint, cl_command_queue*, const cl_ulong*, cl_int*)>(
-        "clCreateCommandBufferKHR")(1, &queue, nullptr, &code);
+        "clCreateCommandBufferKHR")(1, &queue, is_old ? old_properties : nullptr, &code);
     check(code);
     release_ = on.function<cl_int(void*)>("clReleaseCommandBufferKHR");
   }

@@ -26,7 +26,9 @@ exits 2 "no device matches" --device 99
 exits 2 "'-1' is not a number" --sequences -1
 exits 2 "'nan' is not a number" --timeout nan
 exits 2 "cannot read missing" --known missing
-exits 2 "cannot write missing/a.json" --json missing/a.json
+exits 2 "cannot write 'missing/a.json'" --json missing/a.json
+exits 2 "named for two outputs" --json same --junit ./same
+exits 2 "'--brief' is not a file's name" --json --brief
 exits 2 "no case could be tried" --rule image.kernel_only
 OCL_ICD_VENDORS=$work exits 2 "offers no device"
 
@@ -38,10 +40,11 @@ exits 1 "expected  CL_MEM_COPY_OVERLAP" "${overlap[@]}" --json a.json --junit a.
 grep '"got": "CL_SUCCESS"' a.json
 grep 'name="copy.overlap"><failure' a.xml
 exits 0 "Findings: 0. Known: 1." "${overlap[@]}" --known known
+exits 2 "known would lose the failures" "${overlap[@]}" --known known --write-known known
 echo 'copy.* # any function' >wide
 exits 0 "Findings: 0. Known: 1." "${overlap[@]}" --known wide
 echo copy.overlap/clEnqueueCopyImage >other
-exits 1 "not seen: copy.overlap/clEnqueueCopyImage" "${overlap[@]}" --known other
+exits 1 "did not try: copy.overlap/clEnqueueCopyImage" "${overlap[@]}" --known other
 exits 0 "Findings: 0." "${overlap[@]}" --command '*Image*'
 
 # What the specification leaves open is no finding.

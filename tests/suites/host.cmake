@@ -34,5 +34,6 @@ if(TARGET cltx_compare AND TARGET cltx_micro AND NOT CLTX_SANITIZE)
   add_library(faulty_backend MODULE benchmarks/faulty_backend.cpp)
   target_link_libraries(faulty_backend PRIVATE cltx::core)
   cltx_test(benchmarks COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/check.sh" $<TARGET_FILE:cltx_micro>
-            $<TARGET_FILE:cltx_compare> $<TARGET_FILE:cltx_icd> $<TARGET_FILE:faulty_backend>)
+            $<TARGET_FILE:cltx_compare> $<TARGET_FILE:cltx_icd> $<TARGET_FILE:faulty_backend>
+            "${CLTX_TEST_DRIVER}")
 endif()

@@ -4,7 +4,12 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include <cerrno>
 #include <cstdlib>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <set>
 #include <stdexcept>
 
 namespace bench {
@@ -38,11 +43,29 @@ void parse_options(int argc, char** argv, const char* summary, const std::vector
 std::size_t parse_size(const std::string& text) {
   constexpr bool kilo_is_1000 = false;
   const CLI::Validator to_bytes = CLI::AsSizeValue{kilo_is_1000};
-  std::string number = text;
+  std::string number = text.substr(std::min(text.find_first_not_of(' '), text.size()));
+  if (number.empty()) throw std::invalid_argument{"a number is missing"};
   const bool negative = text.contains('-');  // CLI11 would wrap it
   if (negative || !to_bytes(number).empty())
     throw std::invalid_argument{"'" + text + "' is not a whole number such as 64, 4k or 2MiB"};
   return std::stoull(number);
+}
+
+std::string output_file(const std::string& path) {
+  // More likely an option, after a name that was forgotten, or a wish for standard output.
+  if (path.starts_with('-'))
+    throw std::invalid_argument{"'" + path + "' is not a file's name; if it is, write ./" + path};
+  std::error_code unknown;
+  const bool existed = std::filesystem::exists(std::filesystem::symlink_status(path, unknown));
+  if (!std::ofstream{path, std::ios::app})
+    throw std::invalid_argument{"cannot write '" + path + "': " + std::strerror(errno)};
+  const std::filesystem::path resolved = std::filesystem::canonical(path, unknown);
+  if (!existed) std::filesystem::remove(path);
+
+  static std::set<std::filesystem::path> named;
+  if (!resolved.empty() && !named.insert(resolved).second)  // a pipe has no path
+    throw std::invalid_argument{"'" + path + "' is named for two outputs"};
+  return path;
 }
 
 }  // namespace bench

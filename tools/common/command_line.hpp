@@ -21,4 +21,8 @@ void parse_options(int argc, char** argv, const char* summary, const std::vector
 // A number with an optional binary unit: 64, 4k, 2 MiB.
 std::size_t parse_size(const std::string& text);
 
+// Refuses a file that cannot be written, or that another option names, now and not after a run of minutes.
+// Leaves the file as it is.
+std::string output_file(const std::string& path);
+
 }  // namespace bench

@@ -27,7 +27,7 @@ struct untried_rule {
 // The conditions that no program on one device can bring about.
 std::span<const untried_rule> untried_rules();
 
-enum class theme {
+enum class theme : unsigned {
   runs,       // calls with nothing between them that depend on each other, ended in each way there is
   events,     // wait lists, several queues, and user events that come late
   failure,    // a user event that fails

@@ -9,7 +9,7 @@
 
 namespace checker {
 
-enum class command {
+enum class command : unsigned {
   read_buffer,
   write_buffer,
   copy_buffer,
@@ -65,7 +65,7 @@ enum class role {
 };
 
 // A command with one operand has only a target, even if it reads it.
-enum class end { source, target };
+enum class end : unsigned { source, target };
 
 struct parameter {
   const char* name;

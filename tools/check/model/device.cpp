@@ -3,7 +3,7 @@
 #include "common/opencl_client.hpp"
 
 #include <cctype>
-#include <cstdio>
+#include <sstream>
 
 namespace checker {
 
@@ -26,16 +26,8 @@ std::string device_text(cl_device_id device, cl_device_info name) {
 
 bool has_current_command_buffers(cl_device_id device) {
   constexpr cl_device_info required_queue_properties = 0x12AA;  // not in every release of the headers
-  std::size_t size = 0;
-  if (clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS_WITH_VERSION, 0, nullptr, &size) != CL_SUCCESS)
-    return false;
-  std::vector<cl_name_version> extensions(size / sizeof(cl_name_version));
-  client::check(clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS_WITH_VERSION, size, extensions.data(), nullptr));
-  for (const cl_name_version& each : extensions)
-    if (std::string_view{each.name} == "cl_khr_command_buffer")
-      return each.version >= CL_MAKE_VERSION(0, 9, 5) &&
-             optional_info<cl_bitfield>(device, required_queue_properties) == 0;
-  return false;
+  return client::has_command_buffers(device) &&
+         optional_info<cl_bitfield>(device, required_queue_properties) == 0;
 }
 
 void query_formats(cl_device_id device, device_facts& facts) {
@@ -68,8 +60,11 @@ device_facts query_device(cl_device_id device) {
   // The name goes into C comments, JSON and XML, which a line break or a stray byte would spoil.
   for (char& letter : facts.name)
     if (letter != '\0' && std::isprint(static_cast<unsigned char>(letter)) == 0) letter = '_';
+  std::string word;
   cl_uint major = 0, minor = 0;
-  std::sscanf(device_text(device, CL_DEVICE_VERSION).c_str(), "OpenCL %u.%u", &major, &minor);
+  char dot = 0;
+  std::istringstream{device_text(device, CL_DEVICE_VERSION)} >> word >> major >> dot >>
+      minor;  // OpenCL 1.2 ...
   facts.version = CL_MAKE_VERSION(major, minor, 0);
   if (facts.is_before(1, 2)) throw std::runtime_error{"the device is older than OpenCL 1.2"};
 

@@ -68,7 +68,7 @@ struct side {
   auto operator<=>(const side&) const = default;
 };
 
-enum class queue_id { first, second, out_of_order, foreign, on_device, null };
+enum class queue_id : unsigned { first, second, out_of_order, foreign, on_device, null };
 inline constexpr std::size_t queue_count = 6;
 
 enum class action {

@@ -27,6 +27,7 @@ struct settings {
   device_choice device;
   survey_options survey;
   std::vector<output> outputs;
+  std::vector<std::filesystem::path> known_files;
   std::filesystem::path reproducers;
   verbosity how_much = verbosity::full;
   bool lists_devices = false, lists_rules = false, shows_driver_output = false;
@@ -60,9 +61,8 @@ std::vector<std::string> read_known(const std::string& path) {
   return patterns;
 }
 
-void write_file(const std::filesystem::path& path, const std::string& text,
-                std::ios::openmode mode = std::ios::out) {
-  std::ofstream file{path, mode};
+void write_file(const std::filesystem::path& path, const std::string& text) {
+  std::ofstream file{path};
   file << text << std::flush;
   if (!file)
     throw std::runtime_error{fmt::format("cannot write {}: {}", path.string(), std::strerror(errno))};
@@ -72,7 +72,7 @@ settings parse(int argc, char** argv) {
   settings s;
   using text = const std::string&;
   const auto output_to = [&s](std::string (*report)(const survey&)) {
-    return [&s, report](text path) { s.outputs.push_back({path, report}); };
+    return [&s, report](text path) { s.outputs.push_back({bench::output_file(path), report}); };
   };
   constexpr std::size_t most_sequences = 10'000'000;
   bench::parse_options(
@@ -91,7 +91,8 @@ settings parse(int argc, char** argv) {
         [&](text pattern) { s.survey.rules.push_back(pattern); }},
        {"known", "FILE", "failures that do not count",
         [&](text path) {
-          for (const std::string& pattern : read_known(path)) s.survey.known.push_back(pattern);
+          s.survey.known.append_range(read_known(path));
+          s.known_files.emplace_back(path);
         }},
        {"write-known", "FILE", "write this run's failures as a file for --known", output_to(known_failures)},
        {"json", "FILE", "write the results as JSON", output_to(json_report)},
@@ -131,9 +132,19 @@ void show_progress(std::size_t done, std::size_t total) {
   if (on_terminal && done == total) fmt::print(stderr, "    \r");
 }
 
+// A run of some rules or commands would drop the others' known failures from their file.
+void protect_known_files(const settings& s) {
+  if (s.survey.rules.empty() && s.survey.commands.empty()) return;
+  std::error_code is_new;
+  for (const output& each : s.outputs)
+    for (const std::filesystem::path& known : s.known_files)
+      if (std::filesystem::equivalent(each.path, known, is_new))
+        throw std::invalid_argument{each.path +
+                                    " would lose the failures that --rule or --command leaves out"};
+}
+
 exit_status check(const settings& s) {
-  // An output that cannot be written is refused before the run, and one that exists is kept until after it.
-  for (const output& each : s.outputs) write_file(each.path, "", std::ios::app);
+  protect_known_files(s);
   if (!s.reproducers.empty()) {
     std::filesystem::create_directories(s.reproducers);
     if (access(s.reproducers.c_str(), W_OK) != 0)

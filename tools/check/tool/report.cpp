@@ -137,7 +137,9 @@ std::string text_report(const survey& done, verbosity how_much) {
       text += wrapped("  " + reason + ": " + joined(rules, ", "), "      ");
   }
   if (!done.unused_known.empty())
-    text += wrapped("\nKnown failures that were not seen: " + joined(done.unused_known, ", "), "  ");
+    text += wrapped(
+        "\nKnown failures that are fixed, or that this run did not try: " + joined(done.unused_known, ", "),
+        "  ");
   return text + fmt::format("\n{} cases in {:.1f} s. Findings: {}. Known: {}. Open matters: {}.\n",
                             done.tried(), done.duration.count(), done.count(weight::finding),
                             done.count(weight::known), done.count(weight::open));
