@@ -48,11 +48,11 @@ CLTX_INLINE inline void move_short(std::byte* to, const std::byte* from, std::si
 // For rows of N to 2N bytes.
 template <std::size_t N>
 CLTX_INLINE inline void for_each_narrow_row(const rows& job, auto move_row) {
-  const std::size_t reach = job.how.prefetch_source ? tuning::close_pitch : cache_line;
-  const bool close = job.from_pitch.row <= reach && job.to_pitch.row <= reach;
+  const bool source_needs_hints = job.how.prefetch_source && job.from_pitch.row > tuning::close_pitch;
+  const bool destination_needs_hints = job.how.prefetch_destination && job.to_pitch.row > tuning::close_pitch;
   constexpr std::size_t lines_with_both_ends = N / cache_line + 2;
   constexpr std::size_t lines = N < tuning::small_move ? 1 : lines_with_both_ends;
-  if (N <= tuning::small_move && close)
+  if (N <= tuning::small_move && !source_needs_hints && !destination_needs_hints)
     for_each_row<unroll::four_times>(job, move_row);
   else
     for_each_prefetched_row<lines>(job, move_row);
