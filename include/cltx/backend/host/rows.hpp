@@ -83,6 +83,12 @@ CLTX_FLATTENED inline void for_each_prefetched_row(const rows& job, auto move_ro
       job.how.prefetch_source ? prefetch_reach(job, job.from_pitch, lead, Lines) : 0;
   const std::size_t to_ahead =
       job.how.prefetch_destination ? prefetch_reach(job, job.to_pitch, lead, Lines) : 0;
+  // For a row of one line, a branch would take as long as the move.
+  if (Lines == 1 && to_ahead == 0)
+    return for_each_row(job, [=](std::byte* to, const std::byte* from) CLTX_INLINE {
+      prefetch<Into>(from, from_ahead + last);
+      move_row(to, from);
+    });
   for_each_row(job, [=](std::byte* to, const std::byte* from) CLTX_INLINE {
     const auto prefetch_row = [last](const std::byte* row, std::size_t ahead) CLTX_INLINE {
       // Never beyond the row, which would fetch a line of the gap.
@@ -90,7 +96,7 @@ CLTX_FLATTENED inline void for_each_prefetched_row(const rows& job, auto move_ro
         prefetch<Into>(row, ahead + cltx::detail::smaller(line * cache_line, last));
       prefetch<Into>(row, ahead + last);
     };
-    if (from_ahead != 0) prefetch_row(from, from_ahead);
+    if (Lines == 1 || from_ahead != 0) prefetch_row(from, from_ahead);
     if (to_ahead != 0) prefetch_row(to, to_ahead);
     move_row(to, from);
   });
