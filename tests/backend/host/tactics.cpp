@@ -105,6 +105,23 @@ TEST_CASE("each core design gets its own tactics") {
   CHECK(!tactics_for(zen5, core_cache, dma::overwrites_source).demote_source);
 }
 
+TEST_CASE("narrow rows in one cache set are paced on the cores that need it, and arrive whole") {
+  const auto is_paced = [](const machine& cpu, std::size_t width, std::size_t pitch) {
+    const tactics how = tactics_for(cpu, residence::shared_cache, dma::none);
+    return detail::needs_pacing({{width, 2000}, nullptr, {pitch}, nullptr, {width}, how});
+  };
+  CHECK(is_paced(zen3, 32, 8192));
+  CHECK(!is_paced(zen3, 33, 8192));
+  CHECK(!is_paced(zen3, 4, 2048));
+  CHECK(!is_paced(zen3, 4, 0));  // a fill
+  CHECK(!is_paced(xeon, 4, 4096));
+
+  test::dice dice{10};
+  const test::trial<> small_caches{{isa::avx512, 64, 64, MiB}, test::loops::emulated, {1}};
+  for (std::size_t width = 1; width <= 33; ++width)
+    CHECK(small_caches.is_right(dice, rows_of(width, 20, 4096, width + dice.below(3)), {}));
+}
+
 TEST_CASE("a design that is not in the table is treated as any other") {
   CHECK(&tuning::of(static_cast<core_design>(std::size(tuning::cores))) == &tuning::of(core_design::other));
 }

@@ -87,6 +87,23 @@ CLTX_INLINE inline void copy_narrow_rows(const rows& job) {
     copy_rows_from<Vectors, N>(job);
 }
 
+// Such as a column of a matrix whose pitch is a power of two.
+inline bool needs_pacing(const rows& job) {
+  return job.how.pace_crowded_loads && job.region.width <= tuning::widest_paced_row &&
+         job.from_pitch.row != 0 && job.from_pitch.row % tuning::colliding_pitch == 0;
+}
+
+// Each row's address waits for a few multiplications, which keeps fewer loads in flight.
+CLTX_OUTLINE CLTX_FLATTEN inline void copy_paced_rows(const rows& job) {
+  const volatile std::size_t hidden_from_compiler = 0;
+  std::size_t zero = hidden_from_compiler;
+  const std::size_t width = job.region.width;
+  for_each_row(job, [&zero, width](std::byte* to, const std::byte* from) CLTX_INLINE {
+    for (int step = 0; step < tuning::pacing_multiplications; ++step) zero *= zero;
+    move_short<portable_vectors, tuning::widest_paced_row / 2>(to, from + zero, width);
+  });
+}
+
 inline std::size_t bytes_to_boundary(const std::byte* address, std::size_t alignment) {
   return (0 - reinterpret_cast<std::uintptr_t>(address)) % alignment;
 }

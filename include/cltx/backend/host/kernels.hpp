@@ -30,6 +30,7 @@ CLTX_OUTLINE CLTX_FLATTEN inline void move_rows_portable(const rows& job, std::s
 template <class Vectors>
 CLTX_FLATTENED inline void move_rows(const rows& job, std::size_t period) {
   const std::size_t width = job.region.width;
+  if (needs_pacing(job)) return copy_paced_rows(job);
   if (width >= tuning::narrowest_collected_row && streams_packed(job)) {
     constexpr std::size_t lines_per_row = tuning::shortest_streamed_row / cache_line - 1;
     return stream_packed<Vectors, lines_per_row>(

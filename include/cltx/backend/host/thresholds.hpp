@@ -94,6 +94,7 @@ struct tactics {
   bool copy_with_strings, fill_with_strings;  // for long rows
   bool demote_source;
   bool dodge_aliasing;  // when streaming
+  bool pace_crowded_loads;
 };
 
 constexpr tactics tactics_for(const machine& cpu, residence where, dma next) {
@@ -108,7 +109,8 @@ constexpr tactics tactics_for(const machine& cpu, residence where, dma next) {
           .copy_with_strings = core.copies_with_strings,
           .fill_with_strings = !vectors_fill_faster,
           .demote_source = core.demotes_lines && next == dma::overwrites_source,
-          .dodge_aliasing = core.streams_stall_loads};
+          .dodge_aliasing = core.streams_stall_loads,
+          .pace_crowded_loads = core.crowded_loads_collide && !nearby};
 }
 
 // For a transfer of less than small_effort.

@@ -33,6 +33,8 @@ struct core {
   bool fills_first_cache_with_avx2;
   // Whether loads wait for streaming stores that have the same address within a page.
   bool streams_stall_loads;
+  // Whether loads that miss in one set of the L1 slow each other down when many are in flight.
+  bool crowded_loads_collide;
   // Whether the core has `cldemote`.
   bool demotes_lines;
 };
@@ -49,6 +51,7 @@ inline constexpr core cores[] = {
      .fills_nearby_with_avx512 = false,
      .fills_first_cache_with_avx2 = true,
      .streams_stall_loads = true,
+     .crowded_loads_collide = true,
      .demotes_lines = false},
     // Intel. A server's L3 is no faster than a streaming store, and most of it is other cores'.
     {.usable_shared_cache = 24,
@@ -58,6 +61,7 @@ inline constexpr core cores[] = {
      .fills_nearby_with_avx512 = false,
      .fills_first_cache_with_avx2 = false,
      .streams_stall_loads = false,
+     .crowded_loads_collide = false,
      .demotes_lines = true},
     // Zen 5. A miss costs its string copy no fetch, so that gains even from a cache that it overflows.
     {.usable_shared_cache = all_of_it,
@@ -67,6 +71,7 @@ inline constexpr core cores[] = {
      .fills_nearby_with_avx512 = true,
      .fills_first_cache_with_avx2 = false,
      .streams_stall_loads = false,
+     .crowded_loads_collide = false,
      .demotes_lines = false},
 };
 
@@ -146,6 +151,15 @@ inline constexpr std::size_t crowding_pitch = 2048;
 inline constexpr std::size_t close_pitch = cache_line / 4;
 // Rows of one or two moves this small cost less than the loop around them, and rarely cross a line.
 inline constexpr std::size_t small_move = 16;
+
+// ---- Pacing loads that would collide
+
+// In bytes. Rows at a multiple of this all fall into one set of the L1.
+inline constexpr std::size_t colliding_pitch = 4096;
+// In bytes. Wider rows are slow enough by themselves.
+inline constexpr std::size_t widest_paced_row = 32;
+// For each row, of three cycles each. One fewer gains half as much.
+inline constexpr int pacing_multiplications = 3;
 
 // ---- String instructions, in bytes
 
