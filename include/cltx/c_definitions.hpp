@@ -1,5 +1,10 @@
-// The definitions behind <cltx/cltx.h>. Include this in exactly one C++20 file.
+// The definitions behind <cltx/cltx.h>. Include this first, in exactly one C++20 file.
 #pragma once
+
+// Without optimisation libstdc++ adds assertions, which a C program could not link.
+#ifndef _GLIBCXX_NO_ASSERTIONS
+#define _GLIBCXX_NO_ASSERTIONS
+#endif
 
 #include <cltx/cltx.h>
 
