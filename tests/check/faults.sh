@@ -49,3 +49,7 @@ finds drops_a_byte wrong_bytes.CopyBuffer/$copy --rule 'sequence.runs'
 [ "$(grep -c "$copy(" wrong_bytes.CopyBuffer.c)" -eq 2 ] # one is in the comment
 finds merges_fills wrong_bytes.several_calls/clEnqueueFillBuffer --rule 'sequence.runs'
 [ "$(grep -c 'OK(clEnqueueFillBuffer(' wrong_bytes.several_calls.c)" -eq 2 ]
+
+# A read that a reproducer leaves out still waits for the queue.
+finds drops_a_byte wrong_bytes.CopyBuffer/$copy --rule 'sequence.runs' --seed 3
+grep 'clFinish.*in place of reading back' wrong_bytes.CopyBuffer.c

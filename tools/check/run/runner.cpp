@@ -189,8 +189,10 @@ class execution {
   void compare(std::size_t index, const std::uint8_t* actual, std::size_t start, std::size_t size) {
     const std::uint8_t* const expected = expected_[index].data() + start;
     if (std::memcmp(actual, expected, size) == 0) return;
-    const auto at = static_cast<std::size_t>(std::mismatch(actual, actual + size, expected).first - actual);
-    if (at < size) fail({symptom::wrong_bytes, index, actual[at], start + at, expected[at]});
+    for (std::size_t at = 0; at < size; ++at) {
+      const std::uint8_t seen = actual[at];  // once, since a faulty driver may still be writing
+      if (seen != expected[at]) return fail({symptom::wrong_bytes, index, seen, start + at, expected[at]});
+    }
   }
 
   void use_mapping(std::size_t index) {

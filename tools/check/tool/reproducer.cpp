@@ -66,9 +66,19 @@ class writer {
     return last;
   }
 
+  // The read is left out, but not its wait, in which a late command may do its harm.
+  void stand_in_for_read_back(const step& read) {
+    if (has_drained_queue_ || read.queue != queue_id::first) return;
+    out_.line("clFinish(first_queue); /* in place of reading back other objects */");
+    has_drained_queue_ = true;
+  }
+
   void write_step(std::size_t index) {
-    if (!is_shown(index)) return;
     const step& next = whole_.steps[index];
+    if (!is_shown(index)) {
+      if (index < found_.step && next.what == action::call) stand_in_for_read_back(next);
+      return;
+    }
     const char* const queue = queue_name(next.queue);
     const std::string target = next.objects().empty() ? "" : name_of(next.target.object, whole_);
     switch (next.what) {
@@ -142,6 +152,7 @@ class writer {
   const failure& found_;
   const device_facts& device_;
   c_program out_;
+  bool has_drained_queue_ = false;
 };
 
 }  // namespace
