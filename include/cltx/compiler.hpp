@@ -5,10 +5,12 @@
 #define CLTX_INLINE __attribute__((always_inline))
 #define CLTX_FLATTEN __attribute__((flatten))
 #define CLTX_OUTLINE __attribute__((noinline))
+#define CLTX_UNROLL _Pragma("GCC unroll 4")
 #else
 #define CLTX_INLINE
 #define CLTX_FLATTEN
 #define CLTX_OUTLINE
+#define CLTX_UNROLL
 #endif
 
 // For a large function that is reached only from CLTX_FLATTEN ones. GCC flattens to any depth, and would

@@ -42,16 +42,18 @@ struct emulated_vectors {
 
   static void fence() { executed.fence_due = false; }
 
-  static void copy_string(std::byte* to, const std::byte* from, std::size_t count) {
-    std::memcpy(to, from, count);
-    ++executed.string_copies;
-  }
+  struct strings {
+    static void copy(std::byte* to, const std::byte* from, std::size_t count) {
+      std::memcpy(to, from, count);
+      ++executed.string_copies;
+    }
 
-  static void repeat_word(std::byte* to, const std::byte* from, std::size_t count) {
-    constexpr std::size_t word = cltx::host::detail::word_size;
-    for (std::size_t i = 0; i < count; ++i) std::memcpy(to + i * word, from, word);
-    ++executed.string_fills;
-  }
+    static void repeat_word(std::byte* to, const std::byte* from, std::size_t count) {
+      constexpr std::size_t word = cltx::host::detail::word_size;
+      for (std::size_t i = 0; i < count; ++i) std::memcpy(to + i * word, from, word);
+      ++executed.string_fills;
+    }
+  };
 
   // Reads and writes only the bytes in the masks. The others load as 0.
   struct permutation {

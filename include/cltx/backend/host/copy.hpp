@@ -36,36 +36,39 @@ CLTX_INLINE inline void move_ends(std::byte* to, const std::byte* from, std::siz
   move<Vectors, N>(to + size - N, tail);
 }
 
-// Any size up to 2N.
-template <class Vectors, std::size_t N>
+// Any size from `Least` to 2N.
+template <class Vectors, std::size_t N, std::size_t Least = 0>
 CLTX_INLINE inline void move_short(std::byte* to, const std::byte* from, std::size_t size) {
-  if (size >= N)
+  if (N <= Least || size >= N)
     move_ends<Vectors, N>(to, from, size);
-  else if constexpr (N > 1)
-    move_short<Vectors, N / 2>(to, from, size);
+  else if constexpr (N > 1 && N > Least)
+    move_short<Vectors, N / 2, Least>(to, from, size);
+}
+
+inline bool needs_hints(const rows& job) {
+  return (job.how.prefetch_source && job.from_pitch.row > tuning::close_pitch) ||
+         (job.how.prefetch_destination && job.to_pitch.row > tuning::close_pitch);
 }
 
 // For rows of N to 2N bytes.
 template <std::size_t N>
-CLTX_INLINE inline void for_each_narrow_row(const rows& job, auto move_row) {
-  const bool source_needs_hints = job.how.prefetch_source && job.from_pitch.row > tuning::close_pitch;
-  const bool destination_needs_hints = job.how.prefetch_destination && job.to_pitch.row > tuning::close_pitch;
+CLTX_FLATTENED inline void for_each_narrow_row(const rows& job, auto move_row) {
   constexpr std::size_t lines_with_both_ends = N / cache_line + 2;
   constexpr std::size_t lines = N < tuning::small_move ? 1 : lines_with_both_ends;
-  if (N <= tuning::small_move && !source_needs_hints && !destination_needs_hints)
-    for_each_row<unroll::four_times>(job, move_row);
-  else
-    for_each_prefetched_row<lines>(job, move_row);
+  if constexpr (N <= tuning::small_move)
+    if (!needs_hints(job)) return for_each_row<unroll::four_times>(job, move_row);
+  for_each_prefetched_row<lines>(job, move_row);
 }
 
 // Rows of N to 2N bytes.
 template <class Vectors, std::size_t N>
-CLTX_INLINE inline void copy_rows_from(const rows& job) {
+CLTX_FLATTENED inline void copy_rows_from(const rows& job) {
   const std::size_t width = job.region.width;
-  if (N == 1 || width == N)
-    for_each_narrow_row<N>(
-        job, [](std::byte* to, const std::byte* from) CLTX_INLINE { move<Vectors, N>(to, from); });
-  else
+  if constexpr (N <= Vectors::size)
+    if (width == N)
+      return for_each_narrow_row<N>(
+          job, [](std::byte* to, const std::byte* from) CLTX_INLINE { move<Vectors, N>(to, from); });
+  if constexpr (N > 1)
     for_each_narrow_row<N>(job, [width](std::byte* to, const std::byte* from)
                                     CLTX_INLINE { move_ends<Vectors, N>(to, from, width); });
 }
@@ -78,9 +81,11 @@ CLTX_OUTLINE CLTX_FLATTEN void copy_small_rows_from(const rows& job) {
 
 // Rows of 1 to 2N bytes. The width is sorted once, outside the loop.
 template <class Vectors, std::size_t N>
-CLTX_INLINE inline void copy_narrow_rows(const rows& job) {
+CLTX_FLATTENED inline void copy_narrow_rows(const rows& job) {
+  // If N bytes are more than one move, the two ends of N / 2 take them as fast.
+  constexpr std::size_t narrowest = N <= Vectors::size ? N : N + 1;
   if constexpr (N > 1)
-    if (job.region.width < N) return copy_narrow_rows<Vectors, N / 2>(job);
+    if (job.region.width < narrowest) return copy_narrow_rows<Vectors, N / 2>(job);
   if constexpr (N <= portable_vectors::size)
     copy_small_rows_from<N>(job);
   else
@@ -133,12 +138,12 @@ CLTX_INLINE inline void store_row(std::byte* to, std::size_t width, row_source s
 }
 
 // The same for a pattern that divides a word. The CPU then writes whole lines without fetching them first.
-template <class Vectors>
+template <class Strings>
 CLTX_INLINE inline void repeat_row(std::byte* to, std::size_t width, row_source source) {
   const std::size_t at = bytes_to_boundary(to, cache_line);
-  move<Vectors, cache_line>(to, source(0));
-  Vectors::repeat_word(to + at, source(at), (width - at) / word_size);
-  move<Vectors, word_size>(to + width - word_size, source(width - word_size));
+  move<portable_vectors, cache_line>(to, source(0));
+  Strings::repeat_word(to + at, source(at), (width - at) / word_size);
+  move<portable_vectors, word_size>(to + width - word_size, source(width - word_size));
 }
 
 }  // namespace host::detail

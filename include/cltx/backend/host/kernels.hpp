@@ -26,6 +26,22 @@ CLTX_OUTLINE CLTX_FLATTEN inline void move_rows_portable(const rows& job, std::s
   store_rows<portable_vectors>(job, period);
 }
 
+inline bool suits_strings(const rows& job, std::size_t period) {
+  if (job.region.width < tuning::shortest_string) return false;
+  if (period == no_period) return job.how.copy_with_strings;
+  return period <= word_size && job.how.fill_with_strings;
+}
+
+template <class Strings>
+CLTX_OUTLINE CLTX_FLATTEN void move_strings(const rows& job, std::size_t period) {
+  for_each_row(job, [width = job.region.width, period](std::byte* to, const std::byte* from) CLTX_INLINE {
+    if (period == no_period)
+      Strings::copy(to, from, width);
+    else
+      repeat_row<Strings>(to, width, row_source{from, period});
+  });
+}
+
 // Adds streaming stores and string instructions.
 template <class Vectors>
 CLTX_FLATTENED inline void move_rows(const rows& job, std::size_t period) {
@@ -34,17 +50,12 @@ CLTX_FLATTENED inline void move_rows(const rows& job, std::size_t period) {
   if (width >= tuning::narrowest_collected_row && streams_packed(job)) {
     constexpr std::size_t lines_per_row = tuning::shortest_streamed_row / cache_line - 1;
     return stream_packed<Vectors, lines_per_row>(
-        job, [width](std::byte* to, const std::byte* from)
-                 CLTX_INLINE { move_short<Vectors, block>(to, from, width); });
+        job, [width](std::byte* to, const std::byte* from) CLTX_INLINE {
+          move_short<Vectors, block, tuning::narrowest_collected_row>(to, from, width);
+        });
   }
   if (job.how.stream && width >= tuning::shortest_streamed_row) return stream_rows<Vectors>(job, period);
-  const bool long_rows = width >= tuning::shortest_string, copies = period == no_period;
-  if (long_rows && copies && job.how.copy_with_strings)
-    return for_each_row(job, [width](std::byte* to, const std::byte* from)
-                                 CLTX_INLINE { Vectors::copy_string(to, from, width); });
-  if (long_rows && !copies && period <= word_size && job.how.fill_with_strings)
-    return for_each_row(job, [=](std::byte* to, const std::byte* from)
-                                 CLTX_INLINE { repeat_row<Vectors>(to, width, row_source{from, period}); });
+  if (suits_strings(job, period)) return move_strings<typename Vectors::strings>(job, period);
   if constexpr (Vectors::size == portable_vectors::size)
     move_rows_portable(job, period);  // the same code, so it is compiled once
   else

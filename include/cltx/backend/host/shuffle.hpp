@@ -40,7 +40,7 @@ inline std::size_t rows_per_vector(const rows& job, std::size_t size) {
 
 // The hardware does not prefetch for masked accesses. Without hints, rows that would fit a cache but are not
 // in it take twice as long.
-CLTX_INLINE inline void for_each_masked_row(rows job, auto move_row) {
+CLTX_FLATTENED inline void for_each_masked_row(rows job, auto move_row) {
   if (job.region.height * job.region.depth < tuning::least_hinted_vectors)
     return for_each_row<unroll::four_times>(job, move_row);
   job.how.prefetch_source = true;
@@ -51,9 +51,9 @@ CLTX_INLINE inline void for_each_masked_row(rows job, auto move_row) {
 enum class masked { no, yes };
 
 // Shuffles each slice's first `groups` runs of `per_vector` rows. A slice may be too low for even one.
-template <class Vectors>
-CLTX_INLINE inline std::size_t shuffle_groups(const rows& job, std::size_t groups, std::size_t per_vector,
-                                              const auto& shuffle, masked access) {
+template <class Vectors, masked Access>
+CLTX_FLATTENED inline std::size_t shuffle_groups(const rows& job, std::size_t groups, std::size_t per_vector,
+                                                 const auto& shuffle) {
   if (groups == 0) return 0;
   const auto move_group = [&](std::byte* to, const std::byte* from) CLTX_INLINE { shuffle(to, from); };
   rows grouped = job;
@@ -65,7 +65,7 @@ CLTX_INLINE inline std::size_t shuffle_groups(const rows& job, std::size_t group
     stream_packed<Vectors, 1>(grouped, move_group);
   else if (job.how.stream)
     for_each_prefetched_row<1, cache_level::second>(grouped, move_group);
-  else if (access == masked::yes)
+  else if constexpr (Access == masked::yes)
     for_each_masked_row(grouped, move_group);
   else
     for_each_row<unroll::four_times>(grouped, move_group);
@@ -75,7 +75,7 @@ CLTX_INLINE inline std::size_t shuffle_groups(const rows& job, std::size_t group
 // Without byte masks a store is a whole vector, so the destination must be packed: the bytes written too many
 // belong to later rows, which overwrite them. For the same reason the last rows of a slice are left over.
 template <class Vectors>
-CLTX_INLINE inline std::size_t gather_rows(const rows& job) {
+CLTX_FLATTENED inline std::size_t gather_rows(const rows& job) {
   using gather = typename Vectors::gather;
   const std::size_t width = job.region.width, slice_size = job.region.height * width;
   const std::size_t per_vector = rows_per_vector(job, gather::size);
@@ -83,20 +83,20 @@ CLTX_INLINE inline std::size_t gather_rows(const rows& job) {
   const std::size_t groups = (slice_size - gather::size) / (per_vector * width) + 1;
   const auto table = make_shuffle_table<gather::size>(job, per_vector);
   if (2 * per_vector * width > gather::size)
-    return shuffle_groups<Vectors>(job, groups, per_vector, gather{table}, masked::no);
+    return shuffle_groups<Vectors, masked::no>(job, groups, per_vector, gather{table});
   // Stores are what bounds the loop, so two groups share one.
   const typename Vectors::double_gather pair{table, per_vector * job.from_pitch.row, per_vector * width};
-  return shuffle_groups<Vectors>(job, groups / 2, 2 * per_vector, pair, masked::no);
+  return shuffle_groups<Vectors, masked::no>(job, groups / 2, 2 * per_vector, pair);
 }
 
 // Masks leave the gaps on both sides alone, so any pitches will do.
 template <class Vectors>
-CLTX_INLINE inline std::size_t permute_rows(const rows& job) {
+CLTX_FLATTENED inline std::size_t permute_rows(const rows& job) {
   const std::size_t per_vector = rows_per_vector(job, Vectors::size);
   const bool packs = job.to_pitch.row == job.region.width;
   if (per_vector < (packs ? tuning::least_gathered_rows : tuning::least_scattered_rows)) return 0;
   const typename Vectors::permutation permute{make_shuffle_table<Vectors::size>(job, per_vector)};
-  return shuffle_groups<Vectors>(job, job.region.height / per_vector, per_vector, permute, masked::yes);
+  return shuffle_groups<Vectors, masked::yes>(job, job.region.height / per_vector, per_vector, permute);
 }
 
 }  // namespace host::detail

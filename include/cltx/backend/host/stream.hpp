@@ -17,16 +17,21 @@ CLTX_INLINE inline void stream_line(std::byte* to, const std::byte* from) {
   for (std::size_t at = 0; at < cache_line; at += Vectors::size) Vectors::stream(to + at, from + at);
 }
 
+// Out of line: beside the wait for memory a call costs nothing, and the branches are slow to compile.
+CLTX_OUTLINE inline void move_part_of_line(std::byte* to, const std::byte* from, std::size_t size) {
+  move_short<portable_vectors, cache_line / 2>(to, from, size);
+}
+
 template <class Vectors>
 CLTX_FLATTENED inline void stream_row(std::byte* to, std::size_t width, std::size_t ahead,
                                       row_source source) {
   std::size_t at = bytes_to_boundary(to, cache_line);
-  move_short<Vectors, cache_line / 2>(to, source(0), at);
+  move_part_of_line(to, source(0), at);
   for (; at + cache_line <= width; at += cache_line) {
     prefetch<cache_level::second>(source(at), ahead);
     stream_line<Vectors>(to + at, source(at));
   }
-  move_short<Vectors, cache_line / 2>(to + at, source(at), width - at);
+  move_part_of_line(to + at, source(at), width - at);
 }
 
 // Whether each load of a forward copy would seem to overlap the store before it.
@@ -39,13 +44,13 @@ inline bool loads_alias_stores(const std::byte* to, const std::byte* from) {
 template <class Vectors>
 CLTX_FLATTENED inline void stream_row_backwards(std::byte* to, const std::byte* from, std::size_t width) {
   const std::size_t head = bytes_to_boundary(to, cache_line), tail = (width - head) % cache_line;
-  move_short<Vectors, cache_line / 2>(to + width - tail, from + width - tail, tail);
+  move_part_of_line(to + width - tail, from + width - tail, tail);
   for (std::size_t end = width - tail; end > head; end -= cache_line) {
     prefetch<cache_level::second>(from, end - 2 * tuning::prefetch_distance);
     for (std::size_t done = Vectors::size; done <= cache_line; done += Vectors::size)
       Vectors::stream(to + end - done, from + end - done);
   }
-  move_short<Vectors, cache_line / 2>(to, from, head);
+  move_part_of_line(to, from, head);
 }
 
 // How far ahead of its loads a streamed row prefetches.
@@ -86,7 +91,7 @@ inline bool streams_packed(const rows& job) {
 
 // Rows are collected until they make a few whole lines. More at a time would leave the source idle meanwhile.
 template <class Vectors, std::size_t Lines>
-CLTX_FLATTENED inline void stream_packed(rows job, auto move_row) {
+CLTX_FLATTENED inline void stream_packed(const rows& job, auto move_row) {
   constexpr std::size_t batch = tuning::shortest_streamed_row;
   // Room for the bytes before the destination's first whole line, for a batch, and for the row that overflows
   // it.
@@ -95,18 +100,16 @@ CLTX_FLATTENED inline void stream_packed(rows job, auto move_row) {
   std::byte* const lines = collected + cache_line;
   std::byte* end = lines - head;
   std::byte* to = job.to + head;
-  job.how.prefetch_destination = false;
-  for_each_prefetched_row<Lines, cache_level::second>(job,
-                                                      [&](std::byte*, const std::byte* from) CLTX_INLINE {
-                                                        move_row(end, from);
-                                                        end += width;
-                                                        if (end < lines + batch) return;
-                                                        for (std::size_t at = 0; at < batch; at += cache_line)
-                                                          stream_line<Vectors>(to + at, lines + at);
-                                                        move<Vectors, batch>(lines, lines + batch);
-                                                        to += batch;
-                                                        end -= batch;
-                                                      });
+  const auto collect = [&](std::byte*, const std::byte* from) CLTX_INLINE {
+    move_row(end, from);
+    end += width;
+    if (end < lines + batch) return;
+    for (std::size_t at = 0; at < batch; at += cache_line) stream_line<Vectors>(to + at, lines + at);
+    move<Vectors, batch>(lines, lines + batch);
+    to += batch;
+    end -= batch;
+  };
+  for_each_row_with_source_ahead<Lines, cache_level::second>(job, collect);
   std::memcpy(job.to, lines - head, head);
   std::memcpy(to, lines, static_cast<std::size_t>(end - lines));
   Vectors::fence();

@@ -34,9 +34,11 @@ CLTX_INLINE inline void run_tiny(const copy_plan& plan, const std::byte* from, s
   to += plan.destination.offset;
   const byte_region region = plan.region;
   if (region.height == 1) return copy_tiny_row(to, from, region.width);
-  const rows job{region, from, plan.source.pitch, to, plan.destination.pitch, {}};
-  for_each_row(job, [=](std::byte* row, const std::byte* source)
-                        CLTX_INLINE { copy_tiny_row(row, source, region.width); });
+  const byte_pitch from_pitch = plan.source.pitch, to_pitch = plan.destination.pitch;
+  for (std::size_t z = 0; z < region.depth; ++z)
+    for (std::size_t y = 0; y < region.height; ++y)
+      copy_tiny_row(to + z * to_pitch.slice + y * to_pitch.row,
+                    from + z * from_pitch.slice + y * from_pitch.row, region.width);
 }
 
 CLTX_INLINE inline void run_tiny(const fill_plan& plan, std::byte* to) {

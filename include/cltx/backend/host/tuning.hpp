@@ -151,6 +151,9 @@ inline constexpr std::size_t crowding_pitch = 2048;
 inline constexpr std::size_t close_pitch = cache_line / 4;
 // Rows of one or two moves this small cost less than the loop around them, and rarely cross a line.
 inline constexpr std::size_t small_move = 16;
+// In prefetch distances. A lower slice prefetches from the next one, or too many hints would be wasted on
+// rows beyond its end.
+inline constexpr std::size_t leads_in_tall_slice = 8;
 
 // ---- Pacing loads that would collide
 

@@ -55,8 +55,7 @@ struct shuffle_table {
 // Those of x86 add:
 //   stream        writes one aligned vector past the cache
 //   fence         makes streamed bytes visible to other threads
-//   copy_string   copies with the string instruction
-//   repeat_word   writes one word many times, with the string instruction
+//   strings       the string instructions: `copy`, and `repeat_word`, which writes one word many times
 // AVX2 has `gather` and `double_gather`, and AVX-512 has `permutation`, which apply a shuffle_table.
 struct portable_vectors {
   static constexpr std::size_t size = 16;
@@ -69,12 +68,8 @@ struct portable_vectors {
 
 #if CLTX_X86_VECTORS
 
-struct sse2_vectors : portable_vectors {
-  static void stream(std::byte* to, const std::byte* from) {
-    _mm_stream_si128(reinterpret_cast<__m128i*>(to), _mm_loadu_si128(reinterpret_cast<const __m128i*>(from)));
-  }
-  static void fence() { _mm_sfence(); }
-  static void copy_string(std::byte* to, const std::byte* from, std::size_t size) {
+struct x86_strings {
+  static void copy(std::byte* to, const std::byte* from, std::size_t size) {
     __asm__ volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(size) : : "memory");
   }
   static void repeat_word(std::byte* to, const std::byte* from, std::size_t count) {
@@ -82,6 +77,15 @@ struct sse2_vectors : portable_vectors {
     std::memcpy(&word, from, sizeof word);
     __asm__ volatile("rep stosq" : "+D"(to), "+c"(count) : "a"(word) : "memory");
   }
+};
+
+struct sse2_vectors : portable_vectors {
+  using strings = x86_strings;
+
+  static void stream(std::byte* to, const std::byte* from) {
+    _mm_stream_si128(reinterpret_cast<__m128i*>(to), _mm_loadu_si128(reinterpret_cast<const __m128i*>(from)));
+  }
+  static void fence() { _mm_sfence(); }
 };
 
 // The wider sets use the compiler's own vectors and a few named instructions, because <immintrin.h> takes as
