@@ -17,13 +17,20 @@ inline constexpr rect_names host_rect{"ptr", "host_origin", "host_row_pitch", "h
 inline constexpr rect_names source_rect{"src_buffer", "src_origin", "src_row_pitch", "src_slice_pitch"};
 inline constexpr rect_names destination_rect{"dst_buffer", "dst_origin", "dst_row_pitch", "dst_slice_pitch"};
 
-CLTX_INLINE constexpr violation copy_operands(const queue_like auto& queue, const memory_like auto& source,
-                                              const memory_like auto& destination) {
+CLTX_OUTLINE constexpr violation operands_rule_by_rule(const queue_like auto& queue,
+                                                       const memory_like auto& source,
+                                                       const memory_like auto& destination) {
   // Both handles first: an invalid one has no context to compare.
   CLTX_CHECK(is_valid(source, "src_buffer"));
   CLTX_CHECK(is_valid(destination, "dst_buffer"));
-  CLTX_CHECK_GROUP(usable_buffer(queue, source, "src_buffer"));
-  CLTX_CHECK_GROUP(usable_buffer(queue, destination, "dst_buffer"));
+  CLTX_CHECK_GROUP(buffer_rule_by_rule(queue, source, "src_buffer"));
+  return buffer_rule_by_rule(queue, destination, "dst_buffer");
+}
+
+CLTX_INLINE constexpr violation copy_operands(const queue_like auto& queue, const memory_like auto& source,
+                                              const memory_like auto& destination) {
+  if (!is_plain_buffer(queue, source) || !is_plain_buffer(queue, destination)) [[unlikely]]
+    CLTX_CHECK_GROUP(operands_rule_by_rule(queue, source, destination));
   CLTX_CHECK(is_mutable(destination, "dst_buffer"));
   return {};
 }

@@ -20,13 +20,32 @@ CLTX_INLINE constexpr violation reachable(const queue_like auto& queue, const me
   return {};
 }
 
-CLTX_INLINE constexpr violation usable_buffer(const queue_like auto& queue, const memory_like auto& buffer,
-                                              const char* name) {
+CLTX_INLINE constexpr bool is_plainly_reachable(const queue_like auto& queue,
+                                                const memory_like auto& memory) {
+  return !same_context(queue, memory, "") &&
+         !fits_device(memory, static_cast<std::uint64_t>(queue.max_allocation), "");
+}
+
+CLTX_OUTLINE constexpr violation buffer_rule_by_rule(const queue_like auto& queue,
+                                                     const memory_like auto& buffer, const char* name) {
   CLTX_CHECK(is_valid(buffer, name));
   CLTX_CHECK(is_buffer(buffer, name));
   CLTX_CHECK_GROUP(reachable(queue, buffer, name));
   CLTX_CHECK(aligned(buffer, detail::to_size(queue.base_alignment_bytes), name));
   return {};
+}
+
+// The usual valid buffer is decided at once, so that no shim holds a copy of every refusal.
+CLTX_INLINE constexpr bool is_plain_buffer(const queue_like auto& queue, const memory_like auto& buffer) {
+  return detail::type_of(buffer) == CL_MEM_OBJECT_BUFFER && buffer.offset == 0 &&
+         is_plainly_reachable(queue, buffer);
+}
+
+CLTX_INLINE constexpr violation usable_buffer(const queue_like auto& queue, const memory_like auto& buffer,
+                                              const char* name) {
+  if (is_plain_buffer(queue, buffer)) [[likely]]
+    return {};
+  return buffer_rule_by_rule(queue, buffer, name);
 }
 
 // Without ids, only one variable given twice is known to be one object.

@@ -12,8 +12,8 @@ CLTX_BEGIN_NAMESPACE
 
 namespace check {
 
-CLTX_INLINE constexpr violation usable_image(const queue_like auto& queue, const image_like auto& image,
-                                             const char* name) {
+CLTX_OUTLINE constexpr violation image_rule_by_rule(const queue_like auto& queue,
+                                                    const image_like auto& image, const char* name) {
   const cl_image_format format = image.format;
   const auto [order, type] = format;
   CLTX_CHECK(is_valid(image.memory, name));
@@ -27,6 +27,18 @@ CLTX_INLINE constexpr violation usable_image(const queue_like auto& queue, const
   CLTX_CHECK(require<rule::image_format_unsupported>(!image.format_unsupported, name, order, type));
   CLTX_CHECK(require<rule::image_kernel_only>(order != CLTX_ORDER_DEPTH_STENCIL && image.samples == 0, name));
   return has_fact(image.pixel_size != 0 || block_of(image).bytes != 0, "image_facts::pixel_size");
+}
+
+// The usual valid image is decided at once, so that no shim holds a copy of every refusal.
+CLTX_INLINE constexpr violation usable_image(const queue_like auto& queue, const image_like auto& image,
+                                             const char* name) {
+  const bool is_supported = queue.images && !image.size_unsupported && !image.format_unsupported;
+  const bool has_plain_pixels = image.pixel_size != 0 && image.samples == 0 &&
+                                image.format.image_channel_order != CLTX_ORDER_DEPTH_STENCIL;
+  if (axis_count(detail::type_of(image.memory)) != 0 && is_plainly_reachable(queue, image.memory) &&
+      is_supported && has_plain_pixels) [[likely]]
+    return {};
+  return image_rule_by_rule(queue, image, name);
 }
 
 CLTX_INLINE constexpr violation has_level(const image_like auto& image, std::size_t level, const char* name) {
@@ -163,9 +175,9 @@ constexpr violation validate_copy_image_buffer(const queue_like auto& queue, dir
   return check::apart(queue, buffer, in_buffer, image.memory, in_image, image_name);
 }
 
-CLTX_INLINE constexpr violation validate_fill_image(const queue_like auto& queue,
-                                                    const image_like auto& image, const void* fill_color,
-                                                    const std::size_t* origin, const std::size_t* region) {
+constexpr violation validate_fill_image(const queue_like auto& queue, const image_like auto& image,
+                                        const void* fill_color, const std::size_t* origin,
+                                        const std::size_t* region) {
   const cl_image_format format = image.format;
   CLTX_CHECK_GROUP(check::usable_image(queue, image, "image"));
   CLTX_CHECK(check::is_mutable(image.memory, "image"));

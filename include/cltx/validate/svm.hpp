@@ -35,8 +35,8 @@ CLTX_INLINE constexpr violation supports_svm(const queue_like auto& queue) {
   return require<rule::svm_no_device_support>(queue.svm, "command_queue");
 }
 
-CLTX_INLINE constexpr violation svm_range(const queue_like auto& queue, const svm_argument& start,
-                                          std::size_t size, const char* name) {
+CLTX_OUTLINE constexpr violation svm_range(const queue_like auto& queue, const svm_argument& start,
+                                           std::size_t size, const char* name) {
   CLTX_CHECK(supports_svm(queue));
   return pointer_range(queue, start, size, name);
 }
