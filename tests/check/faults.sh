@@ -50,6 +50,10 @@ finds drops_a_byte wrong_bytes.CopyBuffer/$copy --rule 'sequence.runs'
 finds merges_fills wrong_bytes.several_calls/clEnqueueFillBuffer --rule 'sequence.runs'
 [ "$(grep -c 'OK(clEnqueueFillBuffer(' wrong_bytes.several_calls.c)" -eq 2 ]
 
+# A case without a transfer is not filed under one.
+CLTX_FAULT=crashes_in_flight "$check" --sequences 60 --timeout 100 --rule sequence.release >in_flight.txt || true
+grep -A1 '^crash.release_in_flight' in_flight.txt | grep 'section *Command-Queues'
+
 # A read that a reproducer leaves out still waits for the queue.
 finds drops_a_byte wrong_bytes.CopyBuffer/$copy --rule 'sequence.runs' --seed 3
 grep 'clFinish.*in place of reading back' wrong_bytes.CopyBuffer.c

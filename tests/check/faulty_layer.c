@@ -47,9 +47,23 @@ static cl_int CL_API_CALL fill(cl_command_queue queue, cl_mem buffer, const void
   return next->clEnqueueFillBuffer(queue, buffer, pattern, period, offset, size, count, list, event);
 }
 
+static _Thread_local cl_command_queue last_marked;
+
+static cl_int CL_API_CALL mark(cl_command_queue queue, cl_uint count, const cl_event* list, cl_event* event) {
+  last_marked = queue;
+  return next->clEnqueueMarkerWithWaitList(queue, count, list, event);
+}
+
 static cl_int CL_API_CALL finish(cl_command_queue queue) {
   last_filled = NULL;
+  last_marked = NULL;
   return next->clFinish(queue);
+}
+
+// No transfer has a part in this fault.
+static cl_int CL_API_CALL release_queue(cl_command_queue queue) {
+  if (has_fault("crashes_in_flight") && queue == last_marked) raise(SIGKILL);
+  return next->clReleaseCommandQueue(queue);
 }
 
 static void* CL_API_CALL map(cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_map_flags flags,
@@ -98,6 +112,8 @@ __attribute__((visibility("default"))) cl_int CL_API_CALL clInitLayer(cl_uint en
   table.clEnqueueFillBuffer = fill;
   table.clEnqueueMapBuffer = map;
   table.clEnqueueUnmapMemObject = unmap;
+  table.clEnqueueMarkerWithWaitList = mark;
+  table.clReleaseCommandQueue = release_queue;
   table.clFinish = finish;
   table.clGetDeviceInfo = device_info;
   *own_entries = sizeof table / sizeof(void*);

@@ -5,7 +5,9 @@
 #include <fmt/format.h>
 #include <jansson.h>
 
+#include <algorithm>
 #include <memory>
+#include <span>
 
 namespace checker {
 
@@ -19,7 +21,12 @@ std::string joined(const Texts& texts, const char* separator) {
 }
 
 std::string section_of(const occurrence& one) {
-  const step& call = one.prepared.whole.steps[one.blamed];
+  const script& prepared = one.prepared;
+  const auto own = std::span{prepared.whole.steps}.subspan(prepared.first, prepared.last - prepared.first);
+  // The blame then falls on a closing read, which has nothing to do with it.
+  if (!own.empty() && !std::ranges::contains(own, action::call, &step::what))
+    return "Command-Queues, and Event Objects";
+  const step& call = prepared.whole.steps[one.blamed];
   if (call.via == route::recorded) return std::string{"Command-Buffers, and "} + call.form().section;
   return call.form().section;
 }
