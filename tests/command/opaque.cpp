@@ -93,7 +93,7 @@ TEST_CASE("a command on a 1D image made from a buffer becomes one on that buffer
   const float green[] = {0, 1, 0, 0};
   REQUIRE(r.enqueue(cltx::enqueue_fill_image<fake>, fake::row_of_a, green, xyz{3}, xyz{2, 1, 1}) ==
           CL_SUCCESS);
-  const auto fill = as_buffers<cltx::fill_command<buffer>, cltx::fill_command<image, cltx::fill_color>>(r);
+  const auto fill = as_buffers<cltx::fill_command<buffer>, cltx::fill_command<image>>(r);
   CHECK((fill.destination.at.offset == 12 && fill.region.width == 8));
   CHECK((fill.value.size() == 4 && fill.value.data()[1] == std::byte{255}));
 
@@ -105,6 +105,15 @@ TEST_CASE("a command on a 1D image made from a buffer becomes one on that buffer
 
   r.command = cltx::unmap_command<int>{fake::row_of_a, nullptr};
   CHECK(as_buffers<cltx::unmap_command<int>, cltx::unmap_command<int>>(r).memory == fake::row_of_a);
+}
+
+TEST_CASE("a copy tells whether it came from a rect function") {
+  const auto is_rect = [](cl_command_type type) {
+    return cltx::is_rect(cltx::copy_command{type, cltx::host_side{}, cltx::buffer_side<int>{}, {}});
+  };
+  CHECK((is_rect(CL_COMMAND_READ_BUFFER_RECT) && is_rect(CL_COMMAND_WRITE_BUFFER_RECT)));
+  CHECK(is_rect(CL_COMMAND_COPY_BUFFER_RECT));
+  CHECK_FALSE((is_rect(CL_COMMAND_READ_BUFFER) || is_rect(CL_COMMAND_COPY_BUFFER)));
 }
 
 TEST_CASE("a copy can be seen from either side") {

@@ -67,7 +67,7 @@ class fast_paths {
     return pack(cltx::direction::write, copy.region, copy.destination, copy.source);
   }
 
-  cltx::outcome run(const cltx::fill_command<image_side, cltx::fill_color>& fill) {
+  cltx::outcome run(const cltx::fill_command<image_side>& fill) {
     const auto image = locate(fill.destination, fill.region);
     if (!image || cltx::pixel_size(image->format) == 0) return to_driver;
     return logged(

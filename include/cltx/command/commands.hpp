@@ -9,6 +9,7 @@
 
 #include <cstddef>
 #include <span>
+#include <type_traits>
 
 CLTX_BEGIN_NAMESPACE
 
@@ -24,8 +25,18 @@ struct copy_command {
 template <class Source, class Destination>
 copy_command(cl_command_type, Source, Destination, byte_region) -> copy_command<Source, Destination>;
 
-// The value is a pattern, or for an image the colour as the application gave it.
-template <class Destination, class Value = fill_pattern>
+// Whether the application called one of the three rect functions.
+template <class Source, class Destination>
+constexpr bool is_rect(const copy_command<Source, Destination>& copy) {
+  return copy.type == CL_COMMAND_READ_BUFFER_RECT || copy.type == CL_COMMAND_WRITE_BUFFER_RECT ||
+         copy.type == CL_COMMAND_COPY_BUFFER_RECT;
+}
+
+// A pattern, or for an image the colour as the application gave it.
+template <class Side>
+using fill_value = std::conditional_t<requires(Side side) { side.level; }, fill_color, fill_pattern>;
+
+template <class Destination, class Value = fill_value<Destination>>
 struct fill_command {
   cl_command_type type;
   Destination destination;

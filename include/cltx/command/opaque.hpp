@@ -78,7 +78,7 @@ constexpr auto visit_as_buffers(const copy_command<Source, Destination>& copy, a
 }
 
 template <class Memory>
-auto visit_as_buffers(const fill_command<image_side<Memory>, fill_color>& fill, auto buffer_of, auto visit) {
+auto visit_as_buffers(const fill_command<image_side<Memory>>& fill, auto buffer_of, auto visit) {
   const image_side<Memory>& image = fill.destination;
   if (image.type != CL_MEM_OBJECT_IMAGE1D_BUFFER) return visit(fill);
   const fill_command<buffer_side<Memory>> changed{fill.type, as_buffer(image, buffer_of(image.memory)),
@@ -112,7 +112,7 @@ constexpr copy_plan lower_staged(const copy_command<Source, Destination>& comman
 }
 
 template <class Memory>
-fill_plan lower_staged(const fill_command<image_side<Memory>, fill_color>& command) {
+fill_plan lower_staged(const fill_command<image_side<Memory>>& command) {
   return plan_fill(command.region, {}, pack_color(command.value));
 }
 

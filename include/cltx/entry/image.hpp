@@ -102,9 +102,9 @@ struct fill_image {
     detail::spare_facts spare;
     const image_facts& facts = call.image(image, spare);
     if (auto found = validate_fill_image(call.queue, facts, color, origin, region)) return found;
-    return call.submit(fill_command<image_side<Memory>, fill_color>{
-        CL_COMMAND_FILL_IMAGE, make_image_side(image, facts, origin, region), bytes_of(facts, region),
-        fill_color::from(facts.format, color)});
+    return call.submit(
+        fill_command<image_side<Memory>>{CL_COMMAND_FILL_IMAGE, make_image_side(image, facts, origin, region),
+                                         bytes_of(facts, region), fill_color::from(facts.format, color)});
   }
 };
 
