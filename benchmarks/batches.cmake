@@ -13,7 +13,8 @@ if(CLTX_BATCHES_AGAINST_CUDA)
   enable_language(CUDA)
   find_package(CUDAToolkit 13 REQUIRED)
   add_library(cltx_batches_cub OBJECT EXCLUDE_FROM_ALL batches_cub.cu)
-  set_target_properties(cltx_batches_cub PROPERTIES COMPILE_OPTIONS "") # the project's warnings are not nvcc's
+  # The project's warnings are not nvcc's, which has no C++23 either.
+  set_target_properties(cltx_batches_cub PROPERTIES COMPILE_OPTIONS "" CUDA_STANDARD 20)
   target_include_directories(cltx_batches_gpu SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
   target_compile_definitions(cltx_batches_gpu PRIVATE CLTX_WITH_CUDA)
   target_link_libraries(cltx_batches_gpu PRIVATE cltx_batches_cub CUDA::cudart_static)
