@@ -76,7 +76,7 @@ TEST_CASE("threads share only what pays for them") {
   CHECK(count_parts(zen3, 512 * MiB, 1) == 1);
   CHECK(count_parts(zen3, 512 * MiB, 0) == 1);
   CHECK(count_parts_for(dma::none, {MiB}, 16) == 16);
-  CHECK(count_parts_for(dma::reads_destination, {MiB}, 16) == 8);
+  CHECK(count_parts_for(dma::reads_destination, {MiB}, 16) == 32);
   CHECK(count_parts_for(dma::reads_destination, {8, MiB}, 16) == 16);
   CHECK(count_parts_for(dma::overwrites_source_later, {MiB}, 16) == 32);
   CHECK(count_parts_for(dma::overwrites_source_later, {MiB}, 1) == 1);

@@ -82,10 +82,9 @@ constexpr std::size_t count_parts(const machine& cpu, std::size_t effort, std::s
 
 // The same for a piece of a staged transfer.
 constexpr std::size_t count_parts_for(dma next, byte_region region, std::size_t usual) {
-  if (usual > 1 && next == dma::overwrites_source_later) return usual * tuning::download_parts;
-  if (next == dma::reads_destination && region.width >= tuning::shortest_string)
-    return cltx::detail::smaller(usual, tuning::most_upload_parts);
-  return usual;
+  const bool uploads_long_rows = next == dma::reads_destination && region.width >= tuning::shortest_string;
+  const bool feeds_ring = uploads_long_rows || next == dma::overwrites_source_later;
+  return usual > 1 && feeds_ring ? usual * tuning::staged_parts : usual;
 }
 
 struct tactics {

@@ -109,12 +109,9 @@ inline constexpr std::size_t least_part_effort = 2;
 // the next. Beyond, several let the other threads make up for a slow one.
 inline constexpr std::size_t most_affine_effort = 16;
 inline constexpr std::size_t balancing_parts_per_thread = 8;
-// For each part of another transfer. No core has a long download's bytes, and one slow thread stalls the
-// ring.
-inline constexpr std::size_t download_parts = 2;
-// For an upload of long rows. These outrun the link, and more would take the memory's bandwidth from its DMA.
-// Demoting the lines to the L3 instead is a tenth faster on some hosts, and four times slower on others.
-inline constexpr std::size_t most_upload_parts = 8;
+// For each part of another transfer. No core has the bytes of a long download, or of an upload of long rows,
+// and one slow thread stalls the ring.
+inline constexpr std::size_t staged_parts = 2;
 
 // ---- Streaming, in quarters of the usable L3
 
