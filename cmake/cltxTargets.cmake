@@ -74,6 +74,8 @@ function(cltx_add_c_library name)
   add_library(${name} OBJECT "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden CXX_STANDARD 20)
   target_include_directories(${name} PUBLIC $<TARGET_PROPERTY:cltx::core,INTERFACE_INCLUDE_DIRECTORIES>)
+  # So that the linker can drop what a module does not call.
+  list(APPEND options -ffunction-sections -fdata-sections)
   target_compile_options(${name} PRIVATE "$<$<CXX_COMPILER_ID:GNU,Clang>:${options}>")
   target_link_libraries(${name} INTERFACE $<$<BOOL:${UNIX}>:m>)
 endfunction()

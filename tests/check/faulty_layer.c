@@ -17,6 +17,7 @@ static int has_fault(const char* name) {
 static cl_int CL_API_CALL copy(cl_command_queue queue, cl_mem from, cl_mem to, size_t src, size_t dst,
                                size_t size, cl_uint count, const cl_event* list, cl_event* event) {
   if (has_fault("refuses_empty") && size == 0) return CL_INVALID_VALUE;
+  if (has_fault("takes_queue") && from == (cl_mem)queue) return CL_INVALID_VALUE;
   if (has_fault("drops_a_byte") && size > 40 && size % 16 == 3) --size;
   if (has_fault("crashes") && from == NULL) raise(SIGKILL);
   while (has_fault("hangs") && to == NULL) pause();

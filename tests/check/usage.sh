@@ -49,4 +49,5 @@ exits 0 "Findings: 0." "${overlap[@]}" --command '*Image*'
 
 # What the specification leaves open is no finding.
 CLTX_FAULT=refuses_no_flags exits 0 "Findings: 0. Known: 0. Open matters: 1." --rule map.no_flags --timeout 100
+CLTX_FAULT=takes_queue exits 0 "as in clEnqueueCopyBuffer(src_buffer=(cl_mem)first_queue" --rule memory.invalid --timeout 100
 CLTX_FAULT=stray_event exits 0 event.written_on_failure "${overlap[@]}"

@@ -106,7 +106,8 @@ std::string action_text(const step& taken, const program& whole) {
   }
   std::string list;
   for (auto [name, value] : arguments_of(taken, whole)) {
-    if (value.starts_with('(')) value.erase(0, value.find('{'));  // the type of a compound literal
+    const bool is_compound_literal = value.starts_with('(') && value.contains('{');
+    if (is_compound_literal) value.erase(0, value.find('{'));
     list += fmt::format("{}{}={}", list.empty() ? "" : ", ", name, value);
   }
   const std::string result = taken.form().returns_pointer() ? fmt::format("mapped{} = ", taken.label) : "";

@@ -62,6 +62,10 @@ std::vector<std::string> results_of(const group& cause, std::size_t first) {
   return lines;
 }
 
+std::string call_of(const occurrence& one) {
+  return describe(one.prepared.whole.steps[one.blamed], one.prepared.whole);
+}
+
 std::string groups_of(const survey& done, weight is, const char* heading, verbosity how_much) {
   if (done.count(is) == 0) return {};
   std::string text = fmt::format("\n{}\n", heading);
@@ -74,6 +78,7 @@ std::string groups_of(const survey& done, weight is, const char* heading, verbos
     }
     text += fmt::format("  {}: {}\n", cause.cause, cause.condition);
     for (const std::string& line : results_of(cause, 0)) text += wrapped("      " + line, "        ");
+    if (is == weight::open) text += wrapped("      as in " + call_of(cause.occurrences.front()), "        ");
   }
   return text;
 }
