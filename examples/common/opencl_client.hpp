@@ -16,9 +16,14 @@
 
 namespace client {
 
+// The runtime has refused a call, or lacks a feature.
+struct error : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 inline void check(cl_int code, std::source_location where = std::source_location::current()) {
   if (code != CL_SUCCESS)
-    throw std::runtime_error{fmt::format("OpenCL error {} at {}:{}", code, where.file_name(), where.line())};
+    throw error{fmt::format("OpenCL error {} at {}:{}", code, where.file_name(), where.line())};
 }
 
 struct releaser {
@@ -101,7 +106,7 @@ struct device {
   [[nodiscard]] std::shared_ptr<void> svm(std::size_t size) const {
     cl_device_svm_capabilities capabilities = 0;
     clGetDeviceInfo(id, CL_DEVICE_SVM_CAPABILITIES, sizeof capabilities, &capabilities, nullptr);
-    if (capabilities == 0) throw std::runtime_error{"the device has no SVM"};
+    if (capabilities == 0) throw error{"the device has no SVM"};
     return {clSVMAlloc(context.get(), CL_MEM_READ_WRITE, size, 0),
             [owner = context.get()](void* pointer) { clSVMFree(owner, pointer); }};
   }
@@ -112,7 +117,7 @@ struct device {
   template <class Signature>
   Signature* function(const char* name) const {
     void* const found = clGetExtensionFunctionAddressForPlatform(platform(), name);
-    if (found == nullptr) throw std::runtime_error{fmt::format("the platform lacks {}", name)};
+    if (found == nullptr) throw error{fmt::format("the platform lacks {}", name)};
     return reinterpret_cast<Signature*>(found);
   }
 
@@ -142,7 +147,7 @@ class command_buffer {
  public:
   explicit command_buffer(const device& on)
       : device_{on}, enqueue_{on.function<enqueue_function>("clEnqueueCommandBufferKHR")} {
-    if (!has_command_buffers(on.id)) throw std::runtime_error{"needs cl_khr_command_buffer 0.9.5 or later"};
+    if (!has_command_buffers(on.id)) throw error{"needs cl_khr_command_buffer 0.9.5 or later"};
     // Up to 0.9.7 that needs a flag, which later headers lack.
     constexpr cl_ulong flags = 0x1293, simultaneous_use = 1;
     constexpr cl_ulong old_properties[] = {flags, simultaneous_use, 0};

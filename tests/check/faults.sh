@@ -18,6 +18,7 @@ finds() {
   ./reproducer 2>/dev/null | grep passed
   local limit=100 expected=1
   [ "$fault" != crashes ] || expected=137
+  [ "$fault" != throws ] || expected=134
   [ "$fault" != hangs ] || { limit=1 && expected=124; }
   status=0
   CLTX_FAULT=$fault timeout $limit ./reproducer 2>/dev/null || status=$?
@@ -41,6 +42,7 @@ finds crashes memory.invalid/$copy --rule 'memory.*' --json crashes.json --junit
 grep 'Findings: 1\.' crashes.txt
 [ "$(grep -l 'driver 1_beta__' crashes.json crashes.xml memory.invalid.c | wc -l)" -eq 3 ]
 grep -A2 '"memory.wrong_type"' crashes.json | grep '"failed": 0'
+finds throws memory.invalid/$copy --rule 'memory.*'
 finds hangs memory.invalid/$copy --rule 'memory.*' --timeout 2
 grep 'got *a hang' hangs.txt
 

@@ -9,6 +9,8 @@
 static const cl_icd_dispatch* next;
 static cl_icd_dispatch table;
 
+void throw_as_a_driver_might(void);
+
 static int has_fault(const char* name) {
   const char* const chosen = getenv("CLTX_FAULT");
   return chosen != NULL && strcmp(chosen, name) == 0;
@@ -20,6 +22,7 @@ static cl_int CL_API_CALL copy(cl_command_queue queue, cl_mem from, cl_mem to, s
   if (has_fault("takes_queue") && from == (cl_mem)queue) return CL_INVALID_VALUE;
   if (has_fault("drops_a_byte") && size > 40 && size % 16 == 3) --size;
   if (has_fault("crashes") && from == NULL) raise(SIGKILL);
+  if (has_fault("throws") && from == NULL) throw_as_a_driver_might();
   while (has_fault("hangs") && to == NULL) pause();
   if (has_fault("ignores_waits") && count != 0 && list != NULL && list[0] != NULL) {
     cl_int status = CL_COMPLETE;

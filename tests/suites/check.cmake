@@ -6,7 +6,7 @@ elseif(NOT TARGET cltx_check)
   return()
 endif()
 
-add_library(faulty_layer MODULE check/faulty_layer.c)
+add_library(faulty_layer MODULE check/faulty_layer.c check/throws.cpp)
 target_link_libraries(faulty_layer PRIVATE cltx::core)
 
 # A slow machine must not make a case hang, nor cut the run short.

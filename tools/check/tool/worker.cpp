@@ -49,6 +49,12 @@ bool receive_all(int socket, T* values, std::size_t count = 1) {
   return true;
 }
 
+// Wrong bytes may mean a stray write, or a command that is still at work on memory that has been freed. A
+// case that lacked an object has stopped halfway.
+bool may_leave_damage(symptom what) {
+  return what == symptom::accepted || what == symptom::wrong_bytes || what == symptom::unavailable;
+}
+
 bool answers_within(int socket, seconds patience) {
   pollfd watched{socket, POLLIN, 0};
   return poll(&watched, 1, static_cast<int>(patience / std::chrono::milliseconds{1})) != 0;
@@ -103,7 +109,7 @@ int worker::stop() {
   return status;
 }
 
-void worker::serve(int socket) const {
+void worker::serve(int socket) const noexcept {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   const rlimit no_core_files{0, 0};
   setrlimit(RLIMIT_CORE, &no_core_files);
@@ -131,7 +137,7 @@ void worker::serve(int socket) const {
     std::optional<failure> found = failure{symptom::unavailable, 0, CL_OUT_OF_RESOURCES};
     try {
       found = checker::run(prepare(given, hello.device).value(), hello.device, on, progress_);
-    } catch (const std::exception& problem) {  // a context or a queue was refused
+    } catch (const client::error& problem) {  // a context or a queue was refused
       std::fprintf(stderr, "%s\n", problem.what());
     }
     send_all(socket, &found);
@@ -156,8 +162,7 @@ std::optional<failure> worker::run(const program& given, seconds patience) {
     const int status = stop();
     return failure{symptom::crash, *progress_, WIFSIGNALED(status) ? WTERMSIG(status) : 0};
   }
-  // Wrong bytes may mean a stray write, or a command that is still at work on memory that has been freed.
-  tainted_ = tainted_ || (found && (found->what == symptom::accepted || found->what == symptom::wrong_bytes));
+  tainted_ = tainted_ || (found && may_leave_damage(found->what));
   return found;
 }
 

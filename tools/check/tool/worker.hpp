@@ -39,7 +39,8 @@ class worker {
 
   void start();
   int stop();  // returns the status of waitpid
-  [[noreturn]] void serve(int socket) const;
+  // An exception that escapes the driver ends the child, as it would end a C program.
+  [[noreturn]] void serve(int socket) const noexcept;
 
   device_choice choice_;
   bool shows_output_;
