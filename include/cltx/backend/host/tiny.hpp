@@ -35,10 +35,14 @@ CLTX_INLINE inline void run_tiny(const copy_plan& plan, const std::byte* from, s
   const byte_region region = plan.region;
   if (region.height == 1) return copy_tiny_row(to, from, region.width);
   const byte_pitch from_pitch = plan.source.pitch, to_pitch = plan.destination.pitch;
-  for (std::size_t z = 0; z < region.depth; ++z)
-    for (std::size_t y = 0; y < region.height; ++y)
-      copy_tiny_row(to + z * to_pitch.slice + y * to_pitch.row,
-                    from + z * from_pitch.slice + y * from_pitch.row, region.width);
+  for (std::size_t z = 0; z < region.depth; ++z) {
+    std::size_t from_at = z * from_pitch.slice, to_at = z * to_pitch.slice;
+    for (std::size_t left = region.height; left > 0; --left) {
+      copy_tiny_row(to + to_at, from + from_at, region.width);
+      from_at += from_pitch.row;
+      to_at += to_pitch.row;
+    }
+  }
 }
 
 CLTX_INLINE inline void run_tiny(const fill_plan& plan, std::byte* to) {
