@@ -5,14 +5,26 @@
 #include "support/catch.hpp"
 #include "support/oracle.hpp"
 
+#include <cstdlib>
 #include <mutex>
+#include <string_view>
 
 namespace test {
+
+inline bool runs_native_kernels(cl_device_id device) {
+  const auto kernels =
+      client::info<cl_device_exec_capabilities>(clGetDeviceInfo, device, CL_DEVICE_EXECUTION_CAPABILITIES);
+  return (kernels & CL_EXEC_NATIVE_KERNEL) != 0;
+}
 
 inline std::vector<cl_device_id> devices_under_test() {
   std::vector<cl_device_id> found = client::find_devices(CL_DEVICE_TYPE_GPU);
   if (found.empty()) found = client::find_devices(CL_DEVICE_TYPE_ALL);
   if (found.empty()) skip("no OpenCL device");
+  // Every transfer would go to the driver, whose own faults would fail the tests.
+  const char* const backend = std::getenv("CLTX_LAYER_BACKEND");
+  if (backend != nullptr && std::string_view{backend} == "host" && !runs_native_kernels(found[0]))
+    skip("the layer's host backend needs native kernels");
   static std::once_flag announced;
   std::call_once(announced, [&] {
     fmt::print("device: {}\n", client::text_info(clGetDeviceInfo, found[0], CL_DEVICE_NAME));

@@ -275,9 +275,7 @@ struct occupation {
 };
 
 TEST_CASE_METHOD(fixture, "a new context does not wait for a busy device", "[.][busy_device]") {
-  const auto kernels =
-      client::info<cl_device_exec_capabilities>(clGetDeviceInfo, id, CL_DEVICE_EXECUTION_CAPABILITIES);
-  if ((kernels & CL_EXEC_NATIVE_KERNEL) == 0) test::skip("needs native kernels");
+  if (!test::runs_native_kernels(id)) test::skip("needs native kernels");
   constexpr std::size_t rows = 8192;
   const byte_vector packed(rows, 7);
   byte_vector expected(2 * rows);
