@@ -18,8 +18,8 @@ namespace layer {
 
 class adapter {
  public:
-  // `call` makes the application's own call on the driver, and must outlive the adapter.
-  adapter(queue_state& state, const auto& call) : queue_{state}, forward_{std::cref(call)} {}
+  // `call` makes the application's own call on the driver.
+  adapter(queue_state& state, std::function<cl_int()> call) : queue_{state}, forward_{std::move(call)} {}
 
   // Whether the shim must be called again, because it stopped at a rule that is now waived.
   bool must_retry() { return std::exchange(retries_, false); }

@@ -41,7 +41,7 @@ Result CL_API_CALL intercept(cl_command_queue handle, Arguments... arguments) tr
     else
       return CL_INVALID_OPERATION;  // the adapter makes a map's call itself
   };
-  adapter for_this_call{*queue, forward};
+  adapter for_this_call{*queue, std::cref(forward)};
   for (;;) {
     const Result result = Shim::with(for_this_call, handle, arguments...);
     if (!for_this_call.must_retry()) return result;

@@ -130,9 +130,8 @@ class table_builder {
   }
 
   [[nodiscard]] std::size_t number_of(Handle buffer) const {
-    std::size_t number = 0;
-    while (number < buffer_count_ && buffers_[number] != buffer) ++number;
-    return number;
+    const std::span known{buffers_.data(), buffer_count_};
+    return static_cast<std::size_t>(std::ranges::find(known, buffer) - known.begin());
   }
 
   // Turns the offset into an address, or else sees to it that the buffer has a number.
