@@ -82,7 +82,8 @@ TEST_CASE_METHOD(fixture, "large buffers that are created in a loop take no fres
     create().reset();
     fewest = std::min(fewest, page_faults() - before);
   }
-  CHECK(fewest == 0);
+  // AddressSanitizer moves stack frames to fresh pages of its own.
+  if (!__has_feature(address_sanitizer)) CHECK(fewest == 0);
 
   // More at once than are kept, twice over: no two live buffers share a block.
   for (int round = 0; round < 2; ++round) {
