@@ -32,12 +32,6 @@ constexpr bool is_rect(const copy_command<Source, Destination>& copy) {
          copy.type == CL_COMMAND_COPY_BUFFER_RECT;
 }
 
-namespace detail {
-// Named, because GCC 12 cannot mangle a requires-expression in a signature.
-template <class Side>
-concept side_of_image = requires(Side side) { side.level; };
-}  // namespace detail
-
 // A pattern, or for an image the colour as the application gave it.
 template <class Side>
 using fill_value = std::conditional_t<detail::side_of_image<Side>, fill_color, fill_pattern>;

@@ -13,7 +13,7 @@ struct no_images {};
 // `pitches(image_side)` returns the row and slice pitch of that image's level; 0 means packed.
 template <class Side, class Pitches = no_images>
 constexpr layout layout_of_side(const Side& side, Pitches pitches = {}) {
-  if constexpr (requires { side.level; })
+  if constexpr (detail::side_of_image<Side>)
     return side.at(pitches(side));
   else
     return side.at;

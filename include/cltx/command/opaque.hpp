@@ -52,8 +52,9 @@ constexpr buffer_side<Memory> as_buffer(const image_side<Memory>& side, std::typ
 namespace detail {
 
 // Calls visit(side), with a range of its buffer in place of a 1D image that was made from one.
-constexpr auto visit_storage(const auto& side, auto& buffer_of, auto visit) {
-  if constexpr (requires { side.level; }) {
+template <class Side>
+constexpr auto visit_storage(const Side& side, auto& buffer_of, auto visit) {
+  if constexpr (side_of_image<Side>) {
     if (side.type == CL_MEM_OBJECT_IMAGE1D_BUFFER) return visit(as_buffer(side, buffer_of(side.memory)));
   }
   return visit(side);
@@ -95,8 +96,9 @@ constexpr auto visit_as_buffers(const map_command<image_side<Memory>>& map, auto
 }
 
 namespace detail {
-constexpr layout staged_layout(const auto& side) {
-  if constexpr (requires { side.level; })
+template <class Side>
+constexpr layout staged_layout(const Side& side) {
+  if constexpr (side_of_image<Side>)
     return {};
   else
     return side.at;

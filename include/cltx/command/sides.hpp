@@ -46,6 +46,11 @@ struct image_side {
   }
 };
 
+namespace detail {
+template <class Side>
+concept side_of_image = requires(Side side) { side.level; };
+}  // namespace detail
+
 // The arguments of these three must have passed validation.
 
 constexpr host_side make_host_side(const void* pointer, layout at = {},

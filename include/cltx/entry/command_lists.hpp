@@ -16,7 +16,7 @@ using sides = boost::mp11::mp_list<host_side, buffer_side<typename Handles::memo
                                    image_side<typename Handles::memory>>;
 
 template <class Side>
-using is_image_side = boost::mp11::mp_bool<requires(Side side) { side.level; }>;
+using is_image_side = boost::mp11::mp_bool<side_of_image<Side>>;
 
 // An image is filled with a colour, and all else with a pattern.
 template <class Side>
