@@ -16,11 +16,7 @@ using sides = boost::mp11::mp_list<host_side, buffer_side<typename Handles::memo
                                    image_side<typename Handles::memory>>;
 
 template <class Side>
-using is_image_side = boost::mp11::mp_bool<side_of_image<Side>>;
-
-// An image is filled with a colour, and all else with a pattern.
-template <class Side>
-using fill_of = fill_command<Side, boost::mp11::mp_if<is_image_side<Side>, fill_color, fill_pattern>>;
+using fill_of = fill_command<Side>;
 
 // A copy between the host and a memory object, either way.
 template <class Copy>
